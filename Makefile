@@ -1,0 +1,69 @@
+OPERATORS := microvm-operator classifier-operator dns-monitor storage-operator infra-operator
+MODULES := pkg $(OPERATORS) test
+PACKAGES := $(MODULES:%=./%/...)
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+BIN := $(CURDIR)/.cache/bin
+
+# What the demo and the tests run beside the operators; see tools/install.
+DEMO_PROGRAMS := haproxy:haproxy setpriv:util-linux kubernetes moto etcd
+TEST_PROGRAMS := $(DEMO_PROGRAMS) cluster-api
+
+.DEFAULT_GOAL := help
+.NOTPARALLEL:
+.PHONY: help demo test bench build generate lint vet tidy check-generated check-modules FORCE
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+demo: ## Run all five operators on a local control plane
+	@tools/install $(DEMO_PROGRAMS)
+	@$(MAKE) --no-print-directory build $(BIN)/demo
+	@exec $(BIN)/demo
+
+test: ## Run the unit and integration tests (PACKAGES=./test/microvm TESTFLAGS='-v -run Ready')
+	@tools/install $(TEST_PROGRAMS)
+	@$(MAKE) --no-print-directory build
+	RAPID_SEED=$${RAPID_SEED:-1} go test -count=1 -timeout 20m $(TESTFLAGS) $(PACKAGES)
+
+bench: ## Measure the speed targets and fail on a miss (ONLY=microvm-operator)
+	@tools/install $(TEST_PROGRAMS)
+	@$(MAKE) --no-print-directory build $(BIN)/bench
+	@exec $(BIN)/bench $(ONLY)
+
+build: $(OPERATORS:%=bin/%) ## Build the five binaries into bin/
+
+bin/%: FORCE
+	@echo "==> Building $*"
+	@go build -ldflags '-s -w -X flotilla.dev/pkg/cli.version=$(VERSION)' -o $@ ./$*
+
+$(BIN)/%: FORCE
+	@echo "==> Building the $*"
+	@go build -ldflags '-s -w' -o $@ ./test/cmd/$*
+
+generate: generate-pkg $(OPERATORS:%=generate-%) ## Regenerate deep-copy code, CRDs and RBAC
+
+generate-pkg: FORCE
+	@tools/install controller-gen
+	$(BIN)/controller-gen object paths=./pkg/conditions
+
+generate-%: FORCE
+	@tools/install controller-gen
+	$(BIN)/controller-gen object crd paths=./$*/api/... output:crd:dir=$*/config/crd/bases
+	$(BIN)/controller-gen rbac:roleName=$*-manager paths=./$*/... paths=./pkg/operator output:rbac:dir=$*/config/rbac
+
+lint: ## Run golangci-lint on all code, tests included
+	@tools/install golangci-lint
+	$(BIN)/golangci-lint run $(PACKAGES)
+
+vet: ## Type-check all code
+	go vet $(PACKAGES)
+
+tidy: ## Tidy every module, on the workspace's versions
+	go work sync
+	for module in $(MODULES); do GOWORK=off go -C $$module mod tidy || exit; done
+
+check-generated: generate ## Fail if the committed generated files are out of date
+	@! git status --porcelain -- '*/zz_generated.*' '*/config/*' | grep . || { echo "Run 'make generate' and commit the result."; exit 1; }
+
+check-modules: ## Fail unless every module is tidy and builds outside the workspace
+	for module in $(MODULES); do (cd $$module && export GOWORK=off && go mod tidy -diff && go build -ldflags '-s -w' -o /dev/null ./...) || exit; done

@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/pflag"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+)
+
+// Kubeconfig is the --kubeconfig flag.
+type Kubeconfig struct {
+	path string
+}
+
+// AddFlags registers the flag.
+func (k *Kubeconfig) AddFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&k.path, "kubeconfig", "",
+		"Kubeconfig of the cluster (default: $KUBECONFIG, ~/.kube/config, or the pod's service account)")
+}
+
+// Load returns the connection settings and the default namespace, which in a
+// pod is the pod's own.
+func (k *Kubeconfig) Load() (config *rest.Config, namespace string, err error) {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = k.path
+	rules.WarnIfAllMissing = false
+	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{})
+	config, err = loader.ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		return nil, "", errors.New("no cluster is configured: pass --kubeconfig, set KUBECONFIG, or run in a pod")
+	}
+	if err == nil {
+		namespace, _, err = loader.Namespace()
+	}
+	if err != nil {
+		return nil, "", fmt.Errorf("cannot load the kubeconfig: %w", err)
+	}
+	config.QPS = -1 // The API server's priority and fairness does the throttling.
+	return config, namespace, nil
+}
