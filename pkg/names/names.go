@@ -33,8 +33,13 @@ func Shorten(name string, limit int) string {
 // hash of all of it. A valid object name or label value stays valid. The limit
 // must be at least 12.
 func Hashed(name string, limit int) string {
-	sum := sha256.Sum256([]byte(name))
-	return strings.TrimRight(prefix(name, limit-hashLength-1), ".-_") + "-" + hex.EncodeToString(sum[:])[:hashLength]
+	return strings.TrimRight(prefix(name, limit-hashLength-1), ".-_") + "-" + Hash(name)
+}
+
+// Hash returns ten hexadecimal digits that stand for text.
+func Hash(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:])[:hashLength]
 }
 
 // Clip cuts a message to at most limit bytes of valid UTF-8, and shows that it did.

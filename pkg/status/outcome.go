@@ -20,6 +20,7 @@ type Outcome struct {
 	message    string
 	err        error
 	retryAfter time.Duration
+	also       string
 }
 
 // Ready says that the object is what its spec asks for.
@@ -59,6 +60,18 @@ func (o Outcome) RetryAfter(delay time.Duration) Outcome {
 	return o
 }
 
+// Warning makes the outcome's Event a warning.
+func (o Outcome) Warning() Outcome {
+	o.warning = true
+	return o
+}
+
+// Also repeats Ready in a second condition.
+func (o Outcome) Also(conditionType string) Outcome {
+	o.also = conditionType
+	return o
+}
+
 // Mirror copies the outcome to another condition, if it says anything.
 func (o Outcome) Mirror(object conditions.Holder, conditionType string) {
 	if o.ready != "" {
@@ -73,6 +86,9 @@ func (o Outcome) Apply(object conditions.Holder) {
 	}
 	object.StatusSummary().ObservedGeneration = object.GetGeneration()
 	o.Mirror(object, conditions.Ready)
+	if o.also != "" {
+		o.Mirror(object, o.also)
+	}
 	switch {
 	case o.ready == metav1.ConditionTrue:
 		conditions.Remove(object, conditions.Reconciling, conditions.Stalled)

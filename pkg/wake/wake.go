@@ -4,6 +4,7 @@ package wake
 import (
 	"context"
 	"sync/atomic"
+	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
@@ -27,7 +28,12 @@ func (s *Source) Start(_ context.Context, q queue) error {
 // Wake queues an object. It does nothing before the controller has started,
 // since every object is reconciled then anyway.
 func (s *Source) Wake(key types.NamespacedName) {
+	s.WakeAfter(key, 0)
+}
+
+// WakeAfter is Wake with a delay. Calls within the delay cause one reconcile.
+func (s *Source) WakeAfter(key types.NamespacedName, delay time.Duration) {
 	if q := s.queue.Load(); q != nil {
-		(*q).Add(reconcile.Request{NamespacedName: key})
+		(*q).AddAfter(reconcile.Request{NamespacedName: key}, delay)
 	}
 }
