@@ -1,0 +1,376 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  labels:
+    cluster.x-k8s.io/v1beta2: v1alpha1
+  name: microvmmachinetemplates.infrastructure.cluster.x-k8s.io
+spec:
+  group: infrastructure.cluster.x-k8s.io
+  names:
+    categories:
+    - cluster-api
+    - flotilla
+    kind: MicrovmMachineTemplate
+    listKind: MicrovmMachineTemplateList
+    plural: microvmmachinetemplates
+    shortNames:
+    - mvmmt
+    singular: microvmmachinetemplate
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.template.spec.vcpu
+      name: VCPU
+      type: integer
+    - jsonPath: .status.capacity.memory
+      name: Memory
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          MicrovmMachineTemplate is what Cluster API makes MicrovmMachines from. Editing
+          it changes no existing machine.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: spec holds the template.
+            properties:
+              template:
+                description: template is copied into each machine.
+                properties:
+                  metadata:
+                    description: metadata holds the machine's labels and annotations.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: annotations are added to the object.
+                        maxProperties: 256
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        description: labels are added to the object.
+                        maxProperties: 256
+                        type: object
+                    type: object
+                  spec:
+                    description: spec describes the VM.
+                    properties:
+                      initrd:
+                        description: initrd is an initial RAM disk.
+                        properties:
+                          filename:
+                            description: filename is the file's path in the image.
+                            maxLength: 1024
+                            type: string
+                          image:
+                            description: image is the container image.
+                            maxLength: 1024
+                            minLength: 1
+                            type: string
+                        required:
+                        - image
+                        type: object
+                      kernel:
+                        description: kernel is the kernel to boot. Its filename defaults
+                          to boot/vmlinux.
+                        properties:
+                          filename:
+                            description: filename is the file's path in the image.
+                            maxLength: 1024
+                            type: string
+                          image:
+                            description: image is the container image.
+                            maxLength: 1024
+                            minLength: 1
+                            type: string
+                        required:
+                        - image
+                        type: object
+                      kernelCmdline:
+                        additionalProperties:
+                          type: string
+                        description: kernelCmdline is added to the hypervisor's kernel
+                          arguments.
+                        maxProperties: 128
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        description: labels are sent to the host with the VM.
+                        maxProperties: 128
+                        type: object
+                      memoryMb:
+                        description: memoryMb is the memory in MiB.
+                        format: int64
+                        maximum: 32768
+                        minimum: 1024
+                        type: integer
+                      networkInterfaces:
+                        description: networkInterfaces are the guest's network devices.
+                        items:
+                          description: NetworkInterface is one of the guest's network
+                            devices.
+                          properties:
+                            address:
+                              description: address is a static address with its prefix
+                                length. Absent means DHCP.
+                              maxLength: 49
+                              type: string
+                              x-kubernetes-validations:
+                              - message: must be an address with a prefix length,
+                                  such as 192.0.2.5/24
+                                rule: self == "" || isCIDR(self)
+                            gateway:
+                              description: gateway is the default router.
+                              maxLength: 45
+                              type: string
+                              x-kubernetes-validations:
+                              - message: must be an IP address, without a prefix length
+                                rule: isIP(self)
+                            guestDeviceName:
+                              description: guestDeviceName is the device's name in
+                                the guest.
+                              maxLength: 63
+                              pattern: ^[a-z][a-z0-9_]*$
+                              type: string
+                            guestMac:
+                              description: guestMac is the MAC address. Absent means
+                                one made for this machine.
+                              maxLength: 17
+                              type: string
+                              x-kubernetes-validations:
+                              - message: must be a MAC address, such as 02:00:5e:10:00:01
+                                rule: self == "" || self.matches("^(?i)[0-9a-f]{2}((:[0-9a-f]{2}){5}|(-[0-9a-f]{2}){5})$")
+                            nameservers:
+                              description: nameservers are the DNS servers.
+                              items:
+                                description: IP is an IPv4 or IPv6 address.
+                                maxLength: 45
+                                type: string
+                                x-kubernetes-validations:
+                                - message: must be an IP address, without a prefix
+                                    length
+                                  rule: isIP(self)
+                              maxItems: 8
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            type:
+                              description: type is the kind of device on the host.
+                                macvtap needs cloudhypervisor.
+                              enum:
+                              - tap
+                              - macvtap
+                              type: string
+                          required:
+                          - guestDeviceName
+                          - type
+                          type: object
+                          x-kubernetes-validations:
+                          - message: gateway and nameservers need an address
+                            rule: self.?address.orValue("") != "" || (!has(self.gateway)
+                              && !has(self.nameservers))
+                          - message: gateway and address must both be IPv4 or both
+                              IPv6
+                            rule: '!has(self.gateway) || !has(self.address) || self.gateway.contains('':'')
+                              == self.address.contains('':'')'
+                        maxItems: 32
+                        minItems: 1
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - guestDeviceName
+                        x-kubernetes-list-type: map
+                      provider:
+                        description: |-
+                          provider is the hypervisor, such as firecracker or cloudhypervisor. Empty
+                          means the host's default.
+                        maxLength: 63
+                        type: string
+                      providerID:
+                        description: |-
+                          providerID is set by the operator. A new machine that already has one adopts
+                          that VM, if it has the machine's name and namespace.
+                        maxLength: 512
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be microvm://<host>:<port>/<uid>
+                          rule: self == "" || self.matches("^microvm://[^/]{1,250}:[0-9]{1,5}/[^/]+$")
+                      rootVolume:
+                        description: rootVolume is the root file system. Its mountPoint
+                          is ignored.
+                        properties:
+                          id:
+                            description: id is unique among the machine's volumes.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          image:
+                            description: image is the container image that holds the
+                              disk's content.
+                            maxLength: 1024
+                            type: string
+                          mountPoint:
+                            description: mountPoint is where the guest mounts the
+                              volume.
+                            maxLength: 1024
+                            type: string
+                          readOnly:
+                            default: false
+                            description: readOnly forbids writing.
+                            type: boolean
+                          virtiofsPath:
+                            description: virtiofsPath is a directory on the host to
+                              share. It needs cloudhypervisor.
+                            maxLength: 1024
+                            type: string
+                        required:
+                        - id
+                        type: object
+                        x-kubernetes-validations:
+                        - message: the root volume must be an image, not a virtiofsPath
+                          rule: self.?virtiofsPath.orValue("") == ""
+                        - message: set exactly one of image and virtiofsPath
+                          rule: (self.?image.orValue("") == "") != (self.?virtiofsPath.orValue("")
+                            == "")
+                      sshPublicKeys:
+                        description: sshPublicKeys replace those of the MicrovmCluster,
+                          unless empty.
+                        items:
+                          description: SSHPublicKey is a user and the keys that may
+                            log in as that user.
+                          properties:
+                            authorizedKeys:
+                              description: authorizedKeys are lines of authorized_keys.
+                              items:
+                                maxLength: 16384
+                                type: string
+                              maxItems: 256
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            user:
+                              description: user is the account's name.
+                              maxLength: 256
+                              minLength: 1
+                              type: string
+                          required:
+                          - authorizedKeys
+                          - user
+                          type: object
+                        maxItems: 64
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      vcpu:
+                        description: vcpu is the number of virtual CPUs.
+                        format: int64
+                        maximum: 64
+                        minimum: 1
+                        type: integer
+                      volumes:
+                        description: volumes are further disks.
+                        items:
+                          description: Volume is a disk or a shared directory.
+                          properties:
+                            id:
+                              description: id is unique among the machine's volumes.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            image:
+                              description: image is the container image that holds
+                                the disk's content.
+                              maxLength: 1024
+                              type: string
+                            mountPoint:
+                              description: mountPoint is where the guest mounts the
+                                volume.
+                              maxLength: 1024
+                              type: string
+                            readOnly:
+                              default: false
+                              description: readOnly forbids writing.
+                              type: boolean
+                            virtiofsPath:
+                              description: virtiofsPath is a directory on the host
+                                to share. It needs cloudhypervisor.
+                              maxLength: 1024
+                              type: string
+                          required:
+                          - id
+                          type: object
+                          x-kubernetes-validations:
+                          - message: set exactly one of image and virtiofsPath
+                            rule: (self.?image.orValue("") == "") != (self.?virtiofsPath.orValue("")
+                              == "")
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - id
+                        x-kubernetes-list-type: map
+                        x-kubernetes-validations:
+                        - message: at most one volume may have a virtiofsPath
+                          rule: self.filter(v, v.?virtiofsPath.orValue("") != "").size()
+                            <= 1
+                    required:
+                    - kernel
+                    - memoryMb
+                    - networkInterfaces
+                    - rootVolume
+                    - vcpu
+                    type: object
+                    x-kubernetes-validations:
+                    - message: a template cannot have a providerID
+                      rule: self.?providerID.orValue("") == ""
+                    - message: a volume has the same id as rootVolume
+                      rule: '!has(self.volumes) || self.volumes.all(v, v.id != self.rootVolume.id)'
+                required:
+                - spec
+                type: object
+            required:
+            - template
+            type: object
+          status:
+            description: status is derived from the template.
+            properties:
+              capacity:
+                additionalProperties:
+                  anyOf:
+                  - type: integer
+                  - type: string
+                  pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                  x-kubernetes-int-or-string: true
+                description: |-
+                  capacity is one machine's cpu and memory. The cluster autoscaler needs it
+                  to scale from zero.
+                type: object
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
