@@ -2,6 +2,7 @@ package remote
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
@@ -17,23 +18,37 @@ const DefaultKey = "value"
 type ConfigGetter func(ctx context.Context, secret client.ObjectKey, key string) (*rest.Config, error)
 
 // FromSecrets reads the Secret on every call, so a rotated kubeconfig takes
-// effect at once. Its errors wrap the reader's, ErrUnsafeKubeconfig or
-// ErrInvalidKubeconfig.
+// effect at once. Its errors are those of Read.
 func FromSecrets(reader client.Reader) ConfigGetter {
-	return func(ctx context.Context, name client.ObjectKey, key string) (*rest.Config, error) {
-		var secret corev1.Secret
-		if err := reader.Get(ctx, name, &secret); err != nil {
-			return nil, fmt.Errorf("reading Secret %s: %w", name, err)
-		}
-		config, err := parseSecret(&secret, key)
-		if err != nil {
-			return nil, fmt.Errorf("in Secret %s: %w", name, err)
-		}
-		return config, nil
+	return func(ctx context.Context, secret client.ObjectKey, key string) (*rest.Config, error) {
+		kubeconfig, err := Read(ctx, reader, secret, key)
+		return kubeconfig.Config, err
 	}
 }
 
-func parseSecret(secret *corev1.Secret, key string) (*rest.Config, error) {
+// Kubeconfig is what a Secret held when it was read.
+type Kubeconfig struct {
+	Config *rest.Config
+	// Digest tells a rotation from any other edit of the Secret, for callers
+	// that keep a connection open.
+	Digest [sha256.Size]byte
+}
+
+// Read fetches and parses a kubeconfig, with the key as for ConfigGetter. Its
+// errors wrap the reader's, ErrUnsafeKubeconfig or ErrInvalidKubeconfig.
+func Read(ctx context.Context, reader client.Reader, name client.ObjectKey, key string) (Kubeconfig, error) {
+	var secret corev1.Secret
+	if err := reader.Get(ctx, name, &secret); err != nil {
+		return Kubeconfig{}, fmt.Errorf("reading Secret %s: %w", name, err)
+	}
+	kubeconfig, err := parseSecret(&secret, key)
+	if err != nil {
+		return Kubeconfig{}, fmt.Errorf("in Secret %s: %w", name, err)
+	}
+	return kubeconfig, nil
+}
+
+func parseSecret(secret *corev1.Secret, key string) (Kubeconfig, error) {
 	if key == "" {
 		key = DefaultKey
 		if len(secret.Data) == 1 {
@@ -44,7 +59,8 @@ func parseSecret(secret *corev1.Secret, key string) (*rest.Config, error) {
 	}
 	data, found := secret.Data[key]
 	if !found {
-		return nil, invalid("there is no key %q among its %d", key, len(secret.Data))
+		return Kubeconfig{}, invalid("the Secret has %d keys, and none is %q", len(secret.Data), key)
 	}
-	return ParseKubeconfig(data)
+	config, err := ParseKubeconfig(data)
+	return Kubeconfig{Config: config, Digest: sha256.Sum256(data)}, err
 }
