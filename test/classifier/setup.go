@@ -1,0 +1,61 @@
+// Package classifier tests, shows and measures classifier-operator against real API servers.
+package classifier
+
+import (
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"flotilla.dev/classifier-operator/api/v1alpha1"
+	"flotilla.dev/test/harness"
+)
+
+const operatorName = "classifier-operator"
+
+// AddToScheme registers the types that Demo uses.
+func AddToScheme(scheme *runtime.Scheme) error { return v1alpha1.AddToScheme(scheme) }
+
+// bind gives a ClusterRole to a service account in the system namespace.
+func bind(t harness.T, cluster *harness.Cluster, role, account string) *rbacv1.ClusterRoleBinding {
+	t.Helper()
+	binding := &rbacv1.ClusterRoleBinding{
+		ObjectMeta: metav1.ObjectMeta{Name: role + "." + account},
+		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: role},
+		Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: harness.SystemNamespace, Name: account}},
+	}
+	cluster.Ensure(t, binding)
+	return binding
+}
+
+// readerKubeconfig returns a kubeconfig with nothing but the guide's read-only role.
+func readerKubeconfig(t harness.T, managed *harness.Cluster, account string) []byte {
+	t.Helper()
+	managed.Apply(t, "", harness.Example(t, operatorName, "reader-role.yaml"))
+	bind(t, managed, "flotilla-classifier-reader", account)
+	return managed.AccountKubeconfig(t, account)
+}
+
+// clusterSecret returns a Secret that registers a cluster.
+func clusterSecret(namespace, name string, kubeconfig []byte) *corev1.Secret {
+	return &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name, Labels: map[string]string{v1alpha1.ClusterLabel: "true"}},
+		Data:       map[string][]byte{"value": kubeconfig},
+	}
+}
+
+func classifierNamed(name string) *v1alpha1.Classifier {
+	return &v1alpha1.Classifier{ObjectMeta: metav1.ObjectMeta{Name: name}}
+}
+
+// waitLabel waits until a cluster's object has a label or, for the empty value, lacks it.
+func waitLabel(t harness.T, management *harness.Cluster, cluster client.Object, key, value string) {
+	t.Helper()
+	harness.Eventually(t, func(c require.TestingT) {
+		cluster.SetLabels(nil) // Decoding adds to a map that is there.
+		require.NoError(c, management.Client.Get(t.Context(), client.ObjectKeyFromObject(cluster), cluster))
+		require.Equal(c, value, cluster.GetLabels()[key], "label %s of %s", key, cluster.GetName())
+	})
+}
