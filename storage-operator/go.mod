@@ -19,6 +19,11 @@ require (
 )
 
 require (
+	github.com/klauspost/pgzip v1.2.6 // indirect
+	github.com/moby/sys/mountinfo v0.7.2 // indirect
+)
+
+require (
 	cel.dev/expr v0.25.3 // indirect
 	flotilla.dev/pkg v0.0.0
 	github.com/antlr4-go/antlr/v4 v4.13.1 // indirect

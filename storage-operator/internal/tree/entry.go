@@ -1,0 +1,148 @@
+package tree
+
+import (
+	"errors"
+	"maps"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	overlayPrefix = "trusted.overlay."
+	opaqueXattr   = overlayPrefix + "opaque"
+)
+
+// entry is the metadata of a file of any type.
+type entry struct {
+	name   string
+	stat   unix.Stat_t
+	target string
+	xattrs map[string]string
+}
+
+func (e *entry) kind() uint32     { return e.stat.Mode & unix.S_IFMT }
+func (e *entry) isDir() bool      { return e.kind() == unix.S_IFDIR }
+func (e *entry) isFile() bool     { return e.kind() == unix.S_IFREG }
+func (e *entry) isWhiteout() bool { return e.kind() == unix.S_IFCHR && e.stat.Rdev == 0 }
+
+// isLinked leaves out whiteouts, which overlayfs links only to save inodes.
+func (e *entry) isLinked() bool { return e.stat.Nlink > 1 && !e.isDir() && !e.isWhiteout() }
+
+// dropOverlayState removes what overlayfs has noted for one mount. What remains
+// is the opaque mark and, under an escape, the attributes of nested overlays.
+func (e *entry) dropOverlayState() {
+	maps.DeleteFunc(e.xattrs, func(name, value string) bool {
+		opaque := name == opaqueXattr && value == "y"
+		return strings.HasPrefix(name, overlayPrefix) && !opaque && !strings.HasPrefix(name, overlayPrefix+"overlay.")
+	})
+}
+
+func (d dir) stat(name string) (*entry, error) {
+	e := &entry{name: name}
+	return e, pathError("stat", name, unix.Fstatat(int(d), name, &e.stat, unix.AT_SYMLINK_NOFOLLOW))
+}
+
+// read completes an entry from stat, and passes use its descriptor if it is a
+// file or a directory.
+func (d dir) read(e *entry, use func(fd int) error) error {
+	if e.isDir() || e.isFile() {
+		fd, err := d.open(e.name, unix.O_RDONLY|unix.O_NONBLOCK|unix.O_NOATIME, 0)
+		if err != nil {
+			return err
+		}
+		defer dir(fd).close()
+		if err := readXattrs(e, fd, unix.Flistxattr, unix.Fgetxattr); err != nil {
+			return err
+		}
+		return use(fd)
+	}
+	if e.kind() == unix.S_IFLNK {
+		buffer := make([]byte, unix.PathMax)
+		n, err := unix.Readlinkat(int(d), e.name, buffer)
+		if err != nil {
+			return pathError("readlink", e.name, err)
+		}
+		e.target = string(buffer[:n])
+	}
+	if err := readXattrs(e, d.procPath(e.name), unix.Llistxattr, unix.Lgetxattr); err != nil {
+		return err
+	}
+	return use(-1)
+}
+
+func readXattrs[H any](e *entry, handle H, list func(H, []byte) (int, error), get func(H, string, []byte) (int, error)) error {
+	names, err := sized(func(buffer []byte) (int, error) { return list(handle, buffer) })
+	if names == "" && (err == nil || errors.Is(err, unix.ENOTSUP)) {
+		return nil
+	} else if err != nil {
+		return pathError("listxattr", e.name, err)
+	}
+	e.xattrs = map[string]string{}
+	for name := range strings.SplitSeq(strings.TrimSuffix(names, "\x00"), "\x00") {
+		if name == "security.selinux" {
+			continue // A label belongs to one host and one pod.
+		}
+		if e.xattrs[name], err = sized(func(buffer []byte) (int, error) { return get(handle, name, buffer) }); err != nil {
+			return pathError("getxattr", e.name, err)
+		}
+	}
+	return nil
+}
+
+// sized makes a call that tells the size of its result when given no buffer.
+func sized(call func([]byte) (int, error)) (string, error) {
+	n, err := call(nil)
+	if n <= 0 {
+		return "", err
+	}
+	buffer := make([]byte, n)
+	if n, err = call(buffer); err != nil {
+		return "", err
+	}
+	return string(buffer[:n]), nil
+}
+
+// create makes anything but a directory. fill writes a regular file's content.
+func (d dir) create(e *entry, fill func(fd int) error) error {
+	var err error
+	switch e.kind() {
+	case unix.S_IFREG:
+		fd, err := d.open(e.name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL, 0o600)
+		if err != nil {
+			return err
+		}
+		defer dir(fd).close()
+		if err := fill(fd); err != nil {
+			return pathError("write", e.name, err)
+		}
+	case unix.S_IFLNK:
+		err = unix.Symlinkat(e.target, int(d), e.name)
+	default:
+		err = unix.Mknodat(int(d), e.name, e.kind()|0o600, int(e.stat.Rdev))
+	}
+	if err != nil {
+		return pathError("create", e.name, err)
+	}
+	return d.apply(e)
+}
+
+// apply sets the metadata of an entry that this package has just created. The
+// owner goes first, because changing it clears setuid bits and capabilities.
+func (d dir) apply(e *entry) error {
+	if err := unix.Fchownat(int(d), e.name, int(e.stat.Uid), int(e.stat.Gid), unix.AT_SYMLINK_NOFOLLOW); err != nil {
+		return pathError("chown", e.name, err)
+	}
+	if e.kind() != unix.S_IFLNK {
+		if err := unix.Fchmodat(int(d), e.name, e.stat.Mode&^unix.S_IFMT, 0); err != nil {
+			return pathError("chmod", e.name, err)
+		}
+	}
+	for name, value := range e.xattrs {
+		if err := unix.Lsetxattr(d.procPath(e.name), name, []byte(value), 0); err != nil {
+			return pathError("setxattr "+name, e.name, err)
+		}
+	}
+	times := []unix.Timespec{e.stat.Atim, e.stat.Mtim}
+	return pathError("utimes", e.name, unix.UtimesNanoAt(int(d), e.name, times, unix.AT_SYMLINK_NOFOLLOW))
+}
