@@ -5,8 +5,8 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 BIN := $(CURDIR)/.cache/bin
 
 # What the demo and the tests run beside the operators; see tools/install.
-DEMO_PROGRAMS := haproxy:haproxy setpriv:util-linux kubernetes moto etcd
-TEST_PROGRAMS := $(DEMO_PROGRAMS) cluster-api
+DEMO_PROGRAMS := haproxy:haproxy setpriv:util-linux kubernetes moto etcd cluster-api
+TEST_PROGRAMS := $(DEMO_PROGRAMS) clusterctl kubeadm-bootstrap kubeadm-control-plane
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
@@ -23,7 +23,7 @@ demo: ## Run all five operators on a local control plane
 test: ## Run the unit and integration tests (PACKAGES=./test/microvm TESTFLAGS='-v -run Ready')
 	@tools/install $(TEST_PROGRAMS)
 	@$(MAKE) --no-print-directory build
-	RAPID_SEED=$${RAPID_SEED:-1} go test -count=1 -timeout 20m $(TESTFLAGS) $(PACKAGES)
+	RAPID_SEED=$${RAPID_SEED:-1} go test -count=1 -timeout 20m -parallel 12 $(TESTFLAGS) $(PACKAGES)
 
 bench: ## Measure the speed targets and fail on a miss (ONLY=microvm-operator)
 	@tools/install $(TEST_PROGRAMS)

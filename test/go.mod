@@ -22,6 +22,8 @@ require (
 	sigs.k8s.io/controller-runtime v0.25.3
 )
 
+require github.com/oklog/ulid/v2 v2.1.2 // indirect
+
 require (
 	cel.dev/expr v0.25.3 // indirect
 	flotilla.dev/classifier-operator v0.0.0

@@ -46,8 +46,8 @@ func (r *MicrovmMachineReconciler) familyOf(ctx context.Context, machine *infrav
 	return f, err
 }
 
-// label gives the machine what placement and deletion need to know of its
-// owner, which may be gone by then. Cluster API usually has done so already.
+// label gives the machine what watches, placement and deletion need to know of
+// its owner, which may be gone by then. Cluster API usually has done so already.
 func (f family) label(machine *infrav1.MicrovmMachine) {
 	if f.machine == nil {
 		return

@@ -23,7 +23,6 @@ const firstAnswerGrace = time.Second
 // place chooses a new machine's host, stores the claim, and goes on to create its VM.
 func (r *MicrovmMachineReconciler) place(ctx context.Context, machine *infrav1.MicrovmMachine, family family, patcher *status.Patcher) status.Outcome {
 	name := client.ObjectKeyFromObject(machine)
-	family.label(machine)
 	if ready, outcome := r.mayCreate(ctx, family); !ready {
 		r.hosts.Release(name)
 		return outcome

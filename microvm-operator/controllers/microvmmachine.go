@@ -34,7 +34,11 @@ func (r *MicrovmMachineReconciler) Reconcile(ctx context.Context, machine *infra
 	if err != nil {
 		return status.Retry(err)
 	}
-	if !r.serves(machine) || r.notePause(machine, family.cluster) {
+	served := r.serves(machine)
+	if served {
+		family.label(machine)
+	}
+	if !served || r.notePause(machine, family.cluster) {
 		r.Forget(client.ObjectKeyFromObject(machine))
 		return status.Outcome{}
 	}
@@ -75,7 +79,6 @@ func (r *MicrovmMachineReconciler) reconcileVM(ctx context.Context, machine *inf
 	}
 	if !deleting {
 		controllerutil.AddFinalizer(machine, infrav1.MachineFinalizer)
-		family.label(machine)
 	}
 	if err := patcher.SaveObject(ctx); err != nil {
 		return status.Retry(err)

@@ -38,11 +38,11 @@ type MicrovmMachine struct {
 
 	// spec describes the VM. It cannot change, except that providerID is set once.
 	// +kubebuilder:validation:XValidation:rule="self.vcpu == oldSelf.vcpu && self.memoryMb == oldSelf.memoryMb",message="vcpu and memoryMb are immutable: replace the machine"
-	// +kubebuilder:validation:XValidation:rule="self.kernel == oldSelf.kernel && self.?initrd == oldSelf.?initrd && self.?kernelCmdline.orValue({}) == oldSelf.?kernelCmdline.orValue({})",message="kernel, initrd and kernelCmdline are immutable: replace the machine"
-	// +kubebuilder:validation:XValidation:rule="self.rootVolume == oldSelf.rootVolume && self.?volumes.orValue([]) == oldSelf.?volumes.orValue([])",message="rootVolume and volumes are immutable: replace the machine"
+	// +kubebuilder:validation:XValidation:rule="self.kernel == oldSelf.kernel && (has(self.initrd) ? has(oldSelf.initrd) && self.initrd == oldSelf.initrd : !has(oldSelf.initrd)) && (has(self.kernelCmdline) ? self.kernelCmdline : {}) == (has(oldSelf.kernelCmdline) ? oldSelf.kernelCmdline : {})",message="kernel, initrd and kernelCmdline are immutable: replace the machine"
+	// +kubebuilder:validation:XValidation:rule="self.rootVolume == oldSelf.rootVolume && (has(self.volumes) ? self.volumes : []) == (has(oldSelf.volumes) ? oldSelf.volumes : [])",message="rootVolume and volumes are immutable: replace the machine"
 	// +kubebuilder:validation:XValidation:rule="self.networkInterfaces == oldSelf.networkInterfaces",message="networkInterfaces are immutable: replace the machine"
-	// +kubebuilder:validation:XValidation:rule=`self.?provider.orValue("") == oldSelf.?provider.orValue("") && self.?labels.orValue({}) == oldSelf.?labels.orValue({}) && self.?sshPublicKeys.orValue([]) == oldSelf.?sshPublicKeys.orValue([])`,message="provider, labels and sshPublicKeys are immutable: replace the machine"
-	// +kubebuilder:validation:XValidation:rule=`oldSelf.?providerID.orValue("") == "" || self.?providerID == oldSelf.?providerID`,message="providerID is immutable once set"
+	// +kubebuilder:validation:XValidation:rule=`(has(self.provider) ? self.provider : "") == (has(oldSelf.provider) ? oldSelf.provider : "") && (has(self.labels) ? self.labels : {}) == (has(oldSelf.labels) ? oldSelf.labels : {}) && (has(self.sshPublicKeys) ? self.sshPublicKeys : []) == (has(oldSelf.sshPublicKeys) ? oldSelf.sshPublicKeys : [])`,message="provider, labels and sshPublicKeys are immutable: replace the machine"
+	// +kubebuilder:validation:XValidation:rule=`(has(oldSelf.providerID) ? oldSelf.providerID : "") == "" || has(self.providerID) && self.providerID == oldSelf.providerID`,message="providerID is immutable once set"
 	Spec MicrovmMachineSpec `json:"spec"`
 	// status is what the operator last saw.
 	// +optional

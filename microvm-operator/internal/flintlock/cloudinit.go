@@ -5,7 +5,7 @@ import (
 
 	"github.com/weaveworks-liquidmetal/flintlock/client/cloudinit"
 	"github.com/weaveworks-liquidmetal/flintlock/client/cloudinit/userdata"
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v2"
 
 	infrav1 "flotilla.dev/microvm-operator/api/v1alpha1"
 )

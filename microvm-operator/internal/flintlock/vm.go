@@ -6,7 +6,7 @@ import (
 
 	"github.com/weaveworks-liquidmetal/flintlock/api/types"
 	"github.com/weaveworks-liquidmetal/flintlock/client/cloudinit"
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v2"
 	k8stypes "k8s.io/apimachinery/pkg/types"
 )
 

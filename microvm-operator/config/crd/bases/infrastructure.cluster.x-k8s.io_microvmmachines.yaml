@@ -326,20 +326,25 @@ spec:
               rule: self.vcpu == oldSelf.vcpu && self.memoryMb == oldSelf.memoryMb
             - message: 'kernel, initrd and kernelCmdline are immutable: replace the
                 machine'
-              rule: self.kernel == oldSelf.kernel && self.?initrd == oldSelf.?initrd
-                && self.?kernelCmdline.orValue({}) == oldSelf.?kernelCmdline.orValue({})
+              rule: 'self.kernel == oldSelf.kernel && (has(self.initrd) ? has(oldSelf.initrd)
+                && self.initrd == oldSelf.initrd : !has(oldSelf.initrd)) && (has(self.kernelCmdline)
+                ? self.kernelCmdline : {}) == (has(oldSelf.kernelCmdline) ? oldSelf.kernelCmdline
+                : {})'
             - message: 'rootVolume and volumes are immutable: replace the machine'
-              rule: self.rootVolume == oldSelf.rootVolume && self.?volumes.orValue([])
-                == oldSelf.?volumes.orValue([])
+              rule: 'self.rootVolume == oldSelf.rootVolume && (has(self.volumes) ?
+                self.volumes : []) == (has(oldSelf.volumes) ? oldSelf.volumes : [])'
             - message: 'networkInterfaces are immutable: replace the machine'
               rule: self.networkInterfaces == oldSelf.networkInterfaces
             - message: 'provider, labels and sshPublicKeys are immutable: replace
                 the machine'
-              rule: self.?provider.orValue("") == oldSelf.?provider.orValue("") &&
-                self.?labels.orValue({}) == oldSelf.?labels.orValue({}) && self.?sshPublicKeys.orValue([])
-                == oldSelf.?sshPublicKeys.orValue([])
+              rule: '(has(self.provider) ? self.provider : "") == (has(oldSelf.provider)
+                ? oldSelf.provider : "") && (has(self.labels) ? self.labels : {})
+                == (has(oldSelf.labels) ? oldSelf.labels : {}) && (has(self.sshPublicKeys)
+                ? self.sshPublicKeys : []) == (has(oldSelf.sshPublicKeys) ? oldSelf.sshPublicKeys
+                : [])'
             - message: providerID is immutable once set
-              rule: oldSelf.?providerID.orValue("") == "" || self.?providerID == oldSelf.?providerID
+              rule: '(has(oldSelf.providerID) ? oldSelf.providerID : "") == "" ||
+                has(self.providerID) && self.providerID == oldSelf.providerID'
             - message: a volume has the same id as rootVolume
               rule: '!has(self.volumes) || self.volumes.all(v, v.id != self.rootVolume.id)'
           status:
