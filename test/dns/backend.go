@@ -45,6 +45,15 @@ func (b backends) listen(t harness.T, address string, port int32) net.Listener {
 	require.True(t, net.ParseIP(address).IsLoopback(), address)
 	listener, err := tls.Listen("tcp", hostPort(address, port), &tls.Config{Certificates: []tls.Certificate{b.certificate}})
 	require.NoError(t, err)
+	serveEach(t, listener, func(conn net.Conn) {
+		if _, err := fmt.Fprintln(conn, listener.Addr()); err == nil {
+			_, _ = io.Copy(conn, conn) // The client notices a failure.
+		}
+	})
+	return listener
+}
+
+func serveEach(t harness.T, listener net.Listener, handle func(net.Conn)) {
 	t.Cleanup(func() { listener.Close() })
 	go func() {
 		for {
@@ -54,13 +63,10 @@ func (b backends) listen(t harness.T, address string, port int32) net.Listener {
 			}
 			go func() {
 				defer conn.Close()
-				if _, err := fmt.Fprintln(conn, listener.Addr()); err == nil {
-					_, _ = io.Copy(conn, conn) // The client notices a failure.
-				}
+				handle(conn)
 			}()
 		}
 	}()
-	return listener
 }
 
 // connection is a TLS connection to a backend.

@@ -75,8 +75,11 @@ func (h *HAProxy) Info(t require.TestingT, key string) int {
 func (h *HAProxy) WorkerPID(t require.TestingT) int { return h.Info(t, "Pid") }
 
 // Reloads returns how many reloads the master has tried.
-func (h *HAProxy) Reloads(t require.TestingT) int {
-	return number(t, h.send(t, "master.sock", "show proc"), `master\s+(\d+)`)
+func (h *HAProxy) Reloads(t harness.T) (reloads int) {
+	t.Helper()
+	// The master does not answer while it executes itself again.
+	harness.Eventually(t, func(c require.TestingT) { reloads = number(c, h.send(c, "master.sock", "show proc"), `master\s+(\d+)`) })
+	return reloads
 }
 
 func number(t require.TestingT, text, pattern string) int {
