@@ -2,6 +2,7 @@ package podwatch
 
 import (
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -47,7 +48,7 @@ func reduce(full *corev1.Pod, wanted []string) *Pod {
 		for _, env := range full.Spec.Containers[i].Env {
 			if env.Value != "" && slices.Contains(wanted, env.Name) && pod.Value(env.Name) == "" {
 				// A value that has to be cut is too long for a domain anyway.
-				pod.variables = append(pod.variables, variable{env.Name, names.Shorten(env.Value, names.MaxLabel)})
+				pod.variables = append(pod.variables, variable{env.Name, strings.Clone(env.Value[:min(len(env.Value), names.MaxLabel)])})
 			}
 		}
 	}
