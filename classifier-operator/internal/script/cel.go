@@ -16,7 +16,7 @@ const (
 )
 
 var celEnvironment = sync.OnceValues(func() (*cel.Env, error) {
-	return cel.NewEnv(cel.Variable(celVariable, cel.DynType), cel.OptionalTypes(), ext.Strings())
+	return cel.NewEnv(cel.Variable(celVariable, cel.DynType), cel.CrossTypeNumericComparisons(true), cel.OptionalTypes(), ext.Strings())
 })
 
 // CheckCEL returns the first mistake in a rule, without running it.

@@ -103,7 +103,8 @@ func (w *worker) start() error {
 		return err
 	}
 	process := exec.Command(executable, WorkerCommand)
-	process.Env = []string{"GOMAXPROCS=1", "GOTRACEBACK=none", "TZ=UTC"}
+	// Each thread and each arena of the C library would count against the memory limit.
+	process.Env = []string{"GOMAXPROCS=1", "MALLOC_ARENA_MAX=1", "GOTRACEBACK=none", "TZ=UTC"}
 	in, err := process.StdinPipe()
 	if err != nil {
 		return err
