@@ -2,6 +2,8 @@
 package classifier
 
 import (
+	"os"
+
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -38,6 +40,13 @@ func readerKubeconfig(t harness.T, managed *harness.Cluster, account string) []b
 	return managed.AccountKubeconfig(t, account)
 }
 
+func adminKubeconfig(t harness.T, cluster *harness.Cluster) []byte {
+	t.Helper()
+	kubeconfig, err := os.ReadFile(cluster.Kubeconfig)
+	require.NoError(t, err)
+	return kubeconfig
+}
+
 // clusterSecret returns a Secret that registers a cluster.
 func clusterSecret(namespace, name string, kubeconfig []byte) *corev1.Secret {
 	return &corev1.Secret{
@@ -59,3 +68,30 @@ func waitLabel(t harness.T, management *harness.Cluster, cluster client.Object, 
 		require.Equal(c, value, cluster.GetLabels()[key], "label %s of %s", key, cluster.GetName())
 	})
 }
+
+// applyClassifier creates or replaces a Classifier, given the members of its spec in YAML's flow style.
+func applyClassifier(t harness.T, management *harness.Cluster, name, spec string) *v1alpha1.Classifier {
+	t.Helper()
+	management.Apply(t, "", classifierYAML(name, spec))
+	return classifierNamed(name)
+}
+
+func classifierYAML(name, spec string) string {
+	return "apiVersion: " + v1alpha1.GroupVersion.String() + "\nkind: Classifier\nmetadata: {name: " + name + "}\nspec: {" + spec + "}\n"
+}
+
+// waitReport waits until a cluster has a report for which the assertions of check hold.
+func waitReport(t harness.T, management *harness.Cluster, cluster client.Object, check func(require.TestingT, *v1alpha1.ClassifierReport)) *v1alpha1.ClassifierReport {
+	t.Helper()
+	var reports v1alpha1.ClassifierReportList
+	harness.Eventually(t, func(c require.TestingT) {
+		reports = v1alpha1.ClassifierReportList{}
+		require.NoError(c, management.Client.List(t.Context(), &reports,
+			client.InNamespace(cluster.GetNamespace()), client.MatchingFields{"spec.clusterName": cluster.GetName()}))
+		require.Len(c, reports.Items, 1)
+		check(c, &reports.Items[0])
+	})
+	return &reports.Items[0]
+}
+
+func exists(require.TestingT, *v1alpha1.ClassifierReport) {}
