@@ -138,7 +138,7 @@ func (r *CacheReconciler) resetStorage(ctx context.Context, cache *v1alpha1.Cach
 		}
 		if err != nil {
 			r.Recorder.Eventf(cache, nil, corev1.EventTypeWarning, "ImageLeft", "Delete", "%s",
-				names.Clip(fmt.Sprintf("Could not delete the image %s: %v", cache.Status.Image, err), 1024))
+				names.Clip(fmt.Sprintf("Could not delete the image %s: %v", cache.Status.Image, err), maxEventBytes))
 		}
 	}
 	return status.Ready("Removed", "No node has a copy")

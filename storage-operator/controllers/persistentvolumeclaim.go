@@ -225,6 +225,7 @@ func (r *PersistentVolumeClaimReconciler) report(p pendingClaim, err error) erro
 func (r *PersistentVolumeClaimReconciler) complain(p pendingClaim, message string) {
 	if message != p.complaint {
 		p.complaint = message
-		r.Recorder.Eventf(p.claim, nil, corev1.EventTypeWarning, "ProvisioningFailed", "Provision", "%s", names.Clip(message, 1024))
+		// Events that differ only in their message are folded into the first, so the action differs too.
+		r.Recorder.Eventf(p.claim, nil, corev1.EventTypeWarning, "ProvisioningFailed", "Provision-"+names.Hash(message), "%s", names.Clip(message, maxEventBytes))
 	}
 }

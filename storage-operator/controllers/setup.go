@@ -23,8 +23,12 @@ import (
 	"flotilla.dev/storage-operator/internal/registry"
 )
 
-// conflictDelay is the pause after finding that the cache is behind the server.
-const conflictDelay = 50 * time.Millisecond
+const (
+	// conflictDelay is the pause after finding that the cache is behind the server.
+	conflictDelay = 50 * time.Millisecond
+	// maxEventBytes is the longest message that an Event takes.
+	maxEventBytes = 1024
+)
 
 // Options are the manager's own flags.
 type Options struct {

@@ -14,7 +14,6 @@ func TestDemo(t *testing.T) {
 	var out strings.Builder
 	cluster := startBinderCluster(t)
 	Demo(t, harness.Stage{Cluster: cluster, Out: &out})
-	t.Log(out.String())
 	assert.Regexp(t, `notes +Bound +pvc-`, out.String())
 	cluster.RequireNothingForbidden(t, binary+"-manager")
 	cluster.RequireNothingForbidden(t, binary+"-agent")

@@ -58,13 +58,18 @@ type volume struct {
 	path string
 }
 
+// volumeOf names the objects of a claim that has been created.
+func volumeOf(claim *corev1.PersistentVolumeClaim) volume {
+	name := meta("", "pvc-"+string(claim.UID))
+	return volume{claim: claim, pv: &corev1.PersistentVolume{ObjectMeta: name}, record: &v1alpha1.NodeVolume{ObjectMeta: name}}
+}
+
 func (s site) waitBound(t harness.T, claim *corev1.PersistentVolumeClaim) volume {
 	t.Helper()
 	s.WaitFor(t, claim, func(c require.TestingT) {
 		require.Equal(c, corev1.ClaimBound, claim.Status.Phase, "claim %s/%s", claim.Namespace, claim.Name)
 	})
-	name := meta("", claim.Spec.VolumeName)
-	v := volume{claim: claim, pv: &corev1.PersistentVolume{ObjectMeta: name}, record: &v1alpha1.NodeVolume{ObjectMeta: name}}
+	v := volumeOf(claim)
 	s.Refresh(t, v.pv)
 	s.Refresh(t, v.record)
 	if local := v.pv.Spec.Local; local != nil {

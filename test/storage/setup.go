@@ -54,6 +54,14 @@ func (s site) startAgent(t harness.T, node, root string, env ...string) *harness
 	return s.StartOperator(t, harness.OperatorCommand{Binary: binary, Subcommand: "agent", Args: []string{"--node-name", node, "--root", root}, Env: env})
 }
 
+// restart crashes a process and starts it again.
+func restart(t harness.T, operator *harness.Operator) {
+	t.Helper()
+	operator.Kill()
+	operator.Start(t)
+	operator.WaitHTTP(t, operator.ProbeURL+"/readyz")
+}
+
 // addSimulatedNode creates a Node that no kubelet stands behind. Its hostname
 // label differs from its name, as it does in many clusters.
 func (s site) addSimulatedNode(t harness.T, name string) *corev1.Node {
@@ -82,10 +90,8 @@ func (s site) startSimulatedHost(t harness.T, name string) simulatedHost {
 	}
 	host.agent = s.startAgent(t, host.node, host.root)
 	if host.mounts != nil {
-		host.agent.Stop()
 		host.agent.Command = host.mounts.enter(host.agent.Command)
-		host.agent.Start(t)
-		host.agent.WaitHTTP(t, host.agent.ProbeURL+"/readyz")
+		restart(t, host.agent)
 	}
 	s.WaitReady(t, provisionerNamed("local"), provisionerNamed("cache"))
 	return host

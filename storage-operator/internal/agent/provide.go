@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,8 +59,8 @@ func (a *agent) checkout(ctx context.Context, s *store.Store, volume *v1alpha1.N
 		now := metav1.Now()
 		status.Used++
 		status.LastUsed, node.LastUsed = &now, &now
-		if base != nil && base.Generation > node.CacheGeneration {
-			node.CacheGeneration, node.SnapshotID, node.LastImageID = base.Generation, base.ID, base.ImageID
+		if base != nil && base.Generation > 0 && base.Generation >= node.CacheGeneration {
+			node.CacheGeneration, node.SnapshotID, node.LastImageID = base.Generation, base.ID, cmp.Or(base.ImageID, node.LastImageID)
 		}
 	})
 	if err != nil { // The volume is worth more than the count.

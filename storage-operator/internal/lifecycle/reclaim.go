@@ -133,7 +133,8 @@ func (v Volume) CommitPending(pods []corev1.Pod) bool {
 	usage := v.Record.Status.Usage
 	if v.Claim != nil {
 		usage = Observe(usage, v.Claim, pods)
-		if !Completed(v.Record, usage, v.Claim, pods) {
+		leaving := v.Claim.DeletionTimestamp != nil && len(pods) == 0
+		if !leaving && !Completed(v.Record, usage, v.Claim, pods) {
 			return false
 		}
 	}

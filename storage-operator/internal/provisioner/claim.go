@@ -48,11 +48,11 @@ func NewRequest(claim *corev1.PersistentVolumeClaim, class *storagev1.StorageCla
 		Spec: v1alpha1.NodeVolumeSpec{
 			NodeName:    node,
 			ClaimRef:    v1alpha1.ClaimReference{Namespace: claim.Namespace, Name: claim.Name, UID: v1alpha1.UID(claim.UID)},
+			Path:        Root(spec, node),
 			Provisioner: *spec,
 			Action:      v1alpha1.ActionProvide,
 		},
 	}
-	volume.Spec.Path, _ = Root(spec, node)
 	volume.Spec.Provisioner.Nodes = nil // The path is what they came to.
 	request := Request{Volume: volume}
 

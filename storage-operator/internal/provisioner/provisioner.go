@@ -46,18 +46,18 @@ func Resolve(objects []v1alpha1.StorageProvisioner, provisionerName string) *v1a
 	return nil
 }
 
-// Root returns a node's root directory, if it has one.
-func Root(spec *v1alpha1.StorageProvisionerSpec, node string) (string, bool) {
+// Root returns a node's root directory, or "" if it has none.
+func Root(spec *v1alpha1.StorageProvisionerSpec, node string) string {
 	if len(spec.Nodes) == 0 {
-		return v1alpha1.DefaultRoot, true
+		return v1alpha1.DefaultRoot
 	}
 	for _, entry := range spec.Nodes {
 		// Node names are lower case, and Validate reports bad globs.
 		if matches, _ := path.Match(strings.ToLower(cmp.Or(entry.Name, "*")), node); matches {
-			return entry.Path, true
+			return entry.Path
 		}
 	}
-	return "", false
+	return ""
 }
 
 // Image returns the image that holds a cache.

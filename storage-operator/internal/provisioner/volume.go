@@ -3,6 +3,7 @@ package provisioner
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
@@ -62,11 +63,10 @@ func PersistentVolume(volume *v1alpha1.NodeVolume, claim *corev1.PersistentVolum
 func volumeTemplate(volume *v1alpha1.NodeVolume) (corev1.PersistentVolumeSpec, error) {
 	spec := corev1.PersistentVolumeSpec{VolumeMode: new(corev1.PersistentVolumeFilesystem)}
 	if volume.Spec.Provisioner.Type == v1alpha1.TypePod {
-		err := variablesOf(volume).decode("persistentVolumeTemplate", volume.Spec.Provisioner.PersistentVolumeTemplate, &spec)
-		if err == nil && (spec.VolumeMode == nil || len(spec.AccessModes) == 0 || spec.PersistentVolumeSource == corev1.PersistentVolumeSource{}) {
-			err = errors.New("persistentVolumeTemplate needs accessModes and a source, such as hostPath")
+		if err := variablesOf(volume).decode("persistentVolumeTemplate", volume.Spec.Provisioner.PersistentVolumeTemplate, &spec); err != nil {
+			return spec, err
 		}
-		return spec, err
+		return spec, checkTemplate(&spec)
 	}
 	spec.AccessModes = []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce, corev1.ReadWriteOncePod}
 	overlay := volume.Spec.CacheRef != nil && volume.Spec.CacheRef.Mode == v1alpha1.ModeOverlay
@@ -78,4 +78,15 @@ func volumeTemplate(volume *v1alpha1.NodeVolume) (corev1.PersistentVolumeSpec, e
 		spec.HostPath = &corev1.HostPathVolumeSource{Path: path, Type: new(corev1.HostPathDirectory)}
 	}
 	return spec, nil
+}
+
+func checkTemplate(spec *corev1.PersistentVolumeSpec) error {
+	policies := []corev1.PersistentVolumeReclaimPolicy{"", corev1.PersistentVolumeReclaimRetain, corev1.PersistentVolumeReclaimDelete}
+	switch {
+	case spec.VolumeMode == nil || len(spec.AccessModes) == 0 || spec.PersistentVolumeSource == corev1.PersistentVolumeSource{}:
+		return errors.New("persistentVolumeTemplate needs accessModes and a source, such as hostPath")
+	case !slices.Contains(policies, spec.PersistentVolumeReclaimPolicy):
+		return fmt.Errorf("persistentVolumeTemplate: persistentVolumeReclaimPolicy must be Retain or Delete, not %q", spec.PersistentVolumeReclaimPolicy)
+	}
+	return nil
 }

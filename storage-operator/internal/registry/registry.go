@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/google/go-containerregistry/pkg/authn"
@@ -46,7 +47,7 @@ func NewImage(reference string, keychain authn.Keychain, insecure bool) (*Image,
 		nameOptions, roundTripper = append(nameOptions, name.Insecure), insecureTransport
 	}
 	ref, err := name.NewTag(reference, nameOptions...)
-	if err != nil || ref.RegistryStr() == "" {
+	if err != nil || ref.RegistryStr() == "" || strings.Contains(reference, "://") {
 		return nil, errors.New("an image must be a host, a lower-case path and an optional tag, such as registry.example.com/caches/app:main")
 	}
 	return &Image{ref: ref, pullPatience: PullPatience, options: []remote.Option{
@@ -103,7 +104,7 @@ func (t httpsOnly) RoundTrip(request *http.Request) (*http.Response, error) {
 		if request.Body != nil {
 			request.Body.Close()
 		}
-		return nil, errors.New("plain HTTP needs the insecure setting")
+		return nil, errors.New("plain HTTP is not allowed")
 	}
 	return t.next.RoundTrip(request)
 }

@@ -33,7 +33,7 @@ func Unpack(ctx context.Context, r io.Reader, parent *os.File, name string, kind
 		case err != nil:
 			return err
 		}
-		if err := u.add(header); err != nil {
+		if err := u.add(ctx, header); err != nil {
 			return fmt.Errorf("archive entry %.200q: %w", header.Name, err)
 		}
 	}
@@ -51,7 +51,7 @@ type unpacker struct {
 	dirs    []dir
 }
 
-func (u *unpacker) add(header *tar.Header) error {
+func (u *unpacker) add(ctx context.Context, header *tar.Header) error {
 	path, err := splitPath(header.Name)
 	if err != nil {
 		return err
@@ -83,7 +83,7 @@ func (u *unpacker) add(header *tar.Header) error {
 		e.dropOverlayState()
 	}
 	if !e.isDir() {
-		return parent.create(e, func(fd int) error { return u.copyContent(fd, e.stat.Size) })
+		return parent.create(e, func(fd int) error { return u.copyContent(ctx, fd, e.stat.Size) })
 	}
 	if depth > MaxDepth {
 		return errTooDeep
@@ -111,8 +111,11 @@ func (u *unpacker) leaveUntil(depth int) error {
 var zeros [bufferSize]byte
 
 // copyContent leaves holes for runs of zeros, so that sparse files stay small.
-func (u *unpacker) copyContent(fd int, size int64) error {
+func (u *unpacker) copyContent(ctx context.Context, fd int, size int64) error {
 	for offset := int64(0); offset < size; {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		chunk := u.buffer[:min(size-offset, bufferSize)]
 		if _, err := io.ReadFull(u.archive, chunk); err != nil {
 			return err

@@ -1,0 +1,152 @@
+package storage
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/watch"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"flotilla.dev/storage-operator/api/v1alpha1"
+	"flotilla.dev/test/harness"
+)
+
+const (
+	samples   = 40
+	burstSize = 100
+	// binderRest lets the controller manager's rate limit recover, so that a claim is measured alone.
+	binderRest = 400 * time.Millisecond
+)
+
+// Bench measures claims through the real binder and a real agent, and the store through the layerfs command.
+func Bench(t harness.T) []harness.Figure {
+	require.Zero(t, os.Geteuid(), "storage-operator's benchmark mounts file systems, and so needs root")
+	var figures []harness.Figure
+	// A scope of its own ends the cluster before the store is timed.
+	require.True(t, harness.Run(t.Context(), func(t harness.T) { figures = benchClaims(t) }))
+	for _, shape := range []treeShape{gibibyteTree, manyFilesTree} {
+		require.True(t, harness.Run(t.Context(), func(t harness.T) { figures = append(figures, benchStore(t, shape)...) }))
+	}
+	return figures
+}
+
+func milliseconds(measure string, took time.Duration, atMost *float64) harness.Figure {
+	return harness.Figure{Measure: measure, Value: took.Seconds() * 1000, Unit: "ms", AtMost: atMost}
+}
+
+type claimBench struct {
+	site
+	host      simulatedHost
+	namespace string
+	made      int
+}
+
+func benchClaims(t harness.T) []harness.Figure {
+	b := &claimBench{site: newSite(t, startBinderCluster(t))}
+	b.host, b.namespace = b.startSimulatedHost(t, "bench"), b.Namespace(t, "bench")
+	seed := b.bind(t, b.host.node, b.claim("cache"))
+	gibibyteTree.write(t, b.host.path(seed.path))
+	b.release(t, seed)
+
+	figures := []harness.Figure{
+		milliseconds("Node selection to Bound, Local, p95", b.timeBinding(t, "local"), new(500.0)),
+		milliseconds("Node selection to Bound, warm 1 GiB Overlay cache, p95", b.timeBinding(t, "cache"), new(500.0)),
+		milliseconds("Claim deletion to commit of a 1 MiB change, median", b.timeCommit(t), new(1000.0)),
+		{Measure: "100 simultaneous Local claims all Bound", Value: b.timeBurst(t, "local").Seconds(), Unit: "s", AtMost: new(16.0)},
+		{Measure: "100 simultaneous cache claims all Bound", Value: b.timeBurst(t, "cache").Seconds(), Unit: "s", AtMost: new(16.0)},
+	}
+	var pods corev1.PodList
+	require.NoError(t, b.Client.List(t.Context(), &pods))
+	started := b.Requests(t, time.Time{}, func(r harness.Request) bool { return r.Verb == "create" && r.Resource == "pods" })
+
+	time.Sleep(2 * time.Second)
+	settled := time.Now()
+	restart(t, b.manager)
+	restart(t, b.host.agent)
+	time.Sleep(10 * time.Second)
+	return append(figures,
+		harness.Figure{Measure: "Pods started per built-in volume", Value: float64(max(len(started), len(pods.Items))) / float64(b.made), AtMost: new(0.0)},
+		harness.Figure{Measure: "API writes when settled, across a restart", Value: float64(len(b.Requests(t, settled, harness.Request.IsWrite))), AtMost: new(0.0)},
+		harness.Figure{Measure: "Manager memory with 280 volumes", Value: b.manager.ResidentMiB(t), Unit: "MiB"},
+		harness.Figure{Measure: "Agent memory with 280 volumes", Value: b.host.agent.ResidentMiB(t), Unit: "MiB"},
+	)
+}
+
+func (b *claimBench) claim(class string) *corev1.PersistentVolumeClaim {
+	b.made++
+	return newClaim(b.namespace, fmt.Sprint("claim-", b.made), class, v1alpha1.CacheNameAnnotation, "app", v1alpha1.CommitAnnotation, "Always")
+}
+
+func (b *claimBench) selectNode(claim *corev1.PersistentVolumeClaim) {
+	metav1.SetMetaDataAnnotation(&claim.ObjectMeta, selectedNode, b.host.node)
+}
+
+func (b *claimBench) timeUntilBound(t harness.T, claims []*corev1.PersistentVolumeClaim, act func()) time.Duration {
+	pending := sets.New[string]()
+	for _, claim := range claims {
+		pending.Insert(claim.Name)
+	}
+	return b.TimeUntil(t, &corev1.PersistentVolumeClaimList{}, b.namespace, act, func(_ watch.EventType, claim client.Object) bool {
+		if claim.(*corev1.PersistentVolumeClaim).Status.Phase == corev1.ClaimBound {
+			pending.Delete(claim.GetName())
+		}
+		return pending.Len() == 0
+	})
+}
+
+func (b *claimBench) timeBinding(t harness.T, class string) time.Duration {
+	var times []time.Duration
+	for range samples {
+		claim := b.claim(class)
+		b.Create(t, claim)
+		time.Sleep(binderRest)
+		times = append(times, b.timeUntilBound(t, []*corev1.PersistentVolumeClaim{claim}, func() {
+			b.Edit(t, claim, func() { b.selectNode(claim) })
+		}))
+	}
+	return harness.Percentile(times, 95)
+}
+
+func (b *claimBench) timeBurst(t harness.T, class string) time.Duration {
+	claims := make([]*corev1.PersistentVolumeClaim, burstSize)
+	for i := range claims {
+		claims[i] = b.claim(class)
+		b.selectNode(claims[i])
+	}
+	time.Sleep(5 * binderRest)
+	return b.timeUntilBound(t, claims, func() {
+		var group errgroup.Group
+		for _, claim := range claims {
+			group.Go(func() error { return b.Client.Create(t.Context(), claim) })
+		}
+		require.NoError(t, group.Wait())
+	})
+}
+
+func (b *claimBench) timeCommit(t harness.T) time.Duration {
+	var times []time.Duration
+	for range 5 {
+		v, cache := b.bind(t, b.host.node, b.claim("cache")), &v1alpha1.Cache{ObjectMeta: meta(b.namespace, "app")}
+		b.Refresh(t, cache)
+		time.Sleep(binderRest)
+		syscall.Sync()
+		writeChange(t, b.host.path(v.path))
+		times = append(times, b.TimeUntil(t, &v1alpha1.CacheList{}, b.namespace, func() { b.Delete(t, v.claim) }, func(_ watch.EventType, latest client.Object) bool {
+			return latest.(*v1alpha1.Cache).Status.CacheGeneration > cache.Status.CacheGeneration
+		}))
+		b.waitReclaimed(t, v)
+	}
+	return harness.Percentile(times, 50)
+}
+
+func writeChange(t harness.T, dir string) {
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "change"), content(uint64(time.Now().UnixNano()), 1<<20), 0o644))
+}
