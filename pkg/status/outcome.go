@@ -60,6 +60,15 @@ func (o Outcome) RetryAfter(delay time.Duration) Outcome {
 	return o
 }
 
+// RetryWithin brings the next reconcile forward to a delay, unless that is zero
+// or the outcome backs off after an error.
+func (o Outcome) RetryWithin(delay time.Duration) Outcome {
+	if delay > 0 && o.err == nil && (o.retryAfter == 0 || delay < o.retryAfter) {
+		o.retryAfter = delay
+	}
+	return o
+}
+
 // Warning makes the outcome's Event a warning.
 func (o Outcome) Warning() Outcome {
 	o.warning = true

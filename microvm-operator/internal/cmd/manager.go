@@ -11,13 +11,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "flotilla.dev/microvm-operator/api/v1alpha1"
 	"flotilla.dev/microvm-operator/controllers"
 	"flotilla.dev/microvm-operator/internal/flintlock"
-	"flotilla.dev/pkg/names"
 	"flotilla.dev/pkg/operator"
 	"flotilla.dev/pkg/remote"
 )
@@ -54,18 +52,11 @@ func (m *manager) configure(options *ctrl.Options) error {
 	if problems := validation.IsValidLabelValue(m.watchFilter); problems != nil {
 		return fmt.Errorf("--watch-filter: %s", strings.Join(problems, "; "))
 	}
-	if m.namespace != "" {
-		if problems := validation.IsDNS1123Label(m.namespace); problems != nil {
-			return fmt.Errorf("--namespace: %s", strings.Join(problems, "; "))
-		}
-		options.Cache.DefaultNamespaces = map[string]cache.Config{m.namespace: {}}
-	}
-	if m.namespace != "" || m.watchFilter != "" {
-		// Deployments that serve different objects must not wait for each other's lease.
-		options.LeaderElectionID += "-" + names.Hash(m.namespace+"/"+m.watchFilter)
+	if m.watchFilter != "" {
+		operator.SeparateLease(options, "watch-filter="+m.watchFilter)
 	}
 	options.Cache.ByObject = controllers.CacheOptions()
-	return nil
+	return operator.ServeNamespace(options, m.namespace)
 }
 
 func (m *manager) setup(ctx context.Context, mgr ctrl.Manager) error {
