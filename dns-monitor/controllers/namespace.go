@@ -7,7 +7,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	"flotilla.dev/dns-monitor/api/v1alpha1"
 	"flotilla.dev/pkg/predicates"
@@ -24,12 +23,9 @@ type NamespaceReconciler struct {
 
 // SetupWithManager starts the controller with the manager.
 func (r *NamespaceReconciler) SetupWithManager(mgr ctrl.Manager) error {
-	itsNamespace := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, route client.Object) []ctrl.Request {
-		return []ctrl.Request{{NamespacedName: client.ObjectKey{Name: route.GetNamespace()}}}
-	})
 	return ctrl.NewControllerManagedBy(mgr).
 		For(namespaceMetadata(), builder.WithPredicates(predicates.Changed(client.Object.GetDeletionTimestamp))).
-		Watches(&v1alpha1.SNIRoute{}, itsNamespace, builder.WithPredicates(predicates.Changed((*v1alpha1.SNIRoute).Discovered))).
+		Watches(&v1alpha1.SNIRoute{}, enqueueNamed(client.Object.GetNamespace), builder.WithPredicates(predicates.Changed((*v1alpha1.SNIRoute).Discovered))).
 		Complete(r)
 }
 

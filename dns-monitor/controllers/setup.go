@@ -11,6 +11,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	"flotilla.dev/dns-monitor/api/v1alpha1"
 	"flotilla.dev/pkg/operator"
@@ -30,12 +31,11 @@ func claimOf(route *v1alpha1.SNIRoute) string {
 	return route.Spec.ProxyName + "/" + route.Spec.Domain
 }
 
-// Configure keeps what the reconcilers do not read out of the manager's cache.
-func Configure(options *ctrl.Options) error {
-	options.Cache.ByObject = map[client.Object]cache.ByObject{
+// TrimCache keeps what the reconcilers do not read out of the manager's cache.
+func TrimCache(options *cache.Options) {
+	options.ByObject = map[client.Object]cache.ByObject{
 		namespaceMetadata(): {Transform: operator.Transform(func(namespace client.Object) { namespace.SetAnnotations(nil) })},
 	}
-	return nil
 }
 
 // Setup adds all reconcilers to a manager.
@@ -54,6 +54,13 @@ func Setup(ctx context.Context, mgr ctrl.Manager) error {
 		(&SNIRouteReconciler{Client: c, APIReader: reader}).SetupWithManager(ctx, mgr),
 		(&SNIProxyReconciler{Client: c}).SetupWithManager(mgr),
 	)
+}
+
+// enqueueNamed turns an event into the request for a name.
+func enqueueNamed(name func(client.Object) string) handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []ctrl.Request {
+		return []ctrl.Request{{NamespacedName: client.ObjectKey{Name: name(object)}}}
+	})
 }
 
 func namespaceMetadata() *metav1.PartialObjectMetadata {

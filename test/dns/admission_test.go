@@ -120,7 +120,7 @@ func TestScenario14_InvalidRoutesAndEditsAreRefused(t *testing.T) {
 		{"10.0.0.5", `"::ffff:10.0.0.5"`, "must be an IP address"},
 	} {
 		text := harness.Example(t, operator, "sniroute.yaml", c.old, c.new, "proxy-system", "default")
-		assert.ErrorContains(t, tryCreate(t, text, &v1alpha1.SNIRoute{}), c.refusal, c.new)
+		require.ErrorContains(t, tryCreate(t, text, &v1alpha1.SNIRoute{}), c.refusal, c.new)
 	}
 
 	s := newSite(t, shared, "s14")

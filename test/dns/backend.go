@@ -94,7 +94,7 @@ func (b backends) dial(proxy, serverName string) (*connection, error) {
 	}
 	c := &connection{Conn: conn, lines: bufio.NewReader(conn)}
 	if c.backend, err = c.readLine(); err != nil {
-		conn.Close()
+		_ = conn.Close()
 		return nil, err
 	}
 	return c, nil

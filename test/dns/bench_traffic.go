@@ -85,8 +85,7 @@ func benchFleet(t harness.T, cluster *harness.Cluster) []harness.Figure {
 	small, _ := start("ten", 10)
 	large, loading := start("fleet", 5000)
 	time.Sleep(restTime)
-	worker, master := harness.ResidentMiB(t, large.haproxy.WorkerPID(t)), large.haproxy.ResidentMiB(t)
-	agent := large.agent.ResidentMiB(t)
+	haproxy, agent := large.haproxy.TotalResidentMiB(t), large.agent.ResidentMiB(t)
 
 	// Short turns give both the same share of whatever else the machine does.
 	const turns, turn = 30, 250 * time.Millisecond
@@ -98,7 +97,7 @@ func benchFleet(t harness.T, cluster *harness.Cluster) []harness.Figure {
 	}
 	return []harness.Figure{
 		{Measure: "5,000 routes created and in HAProxy", Value: loading.Seconds(), Unit: "s"},
-		{Measure: "HAProxy RSS with 5,000 routes, idle, master and worker", Value: worker + master, Unit: "MiB", AtMost: new(25.0)},
+		{Measure: "HAProxy RSS with 5,000 routes, idle, master and worker", Value: haproxy, Unit: "MiB", AtMost: new(25.0)},
 		{Measure: "Agent RSS with 5,000 routes", Value: agent, Unit: "MiB"},
 		{Measure: "Connections with 5,000 routes", Value: largeCount / (turns * turn).Seconds(), Unit: "/s"},
 		{Measure: "Connection rate with 5,000 routes, of that with ten", Value: 100 * largeCount / smallCount, Unit: "%", AtLeast: new(90.0)},

@@ -24,11 +24,11 @@ func (s *site) routes() []string {
 	return found
 }
 
-// install starts an installer in a new tenant namespace, and waits until its route is Ready.
-func (s *site) install(suffix, address string) (*corev1.Namespace, *corev1.Pod, *v1alpha1.SNIRoute) {
-	namespace := s.tenant(suffix)
+// install starts an installer in a new tenant namespace, and waits until its route leads to 127.0.0.10.
+func (s *site) install() (*corev1.Namespace, *corev1.Pod, *v1alpha1.SNIRoute) {
+	namespace := s.tenant("x")
 	pod, route := installer(namespace.Name, "installer", "abc12"), s.discovered(namespace.Name, "abc12")
-	s.publish(route, address)
+	s.publish(route, "127.0.0.10")
 	s.Create(s.t, pod)
 	s.WaitReady(s.t, route)
 	return namespace, pod, route
@@ -65,7 +65,7 @@ func TestScenario06_RouteOutlivesPodButNotNamespace(t *testing.T) {
 	s := newSite(t, shared, "s06")
 	proxy := s.startReplica(harness.Loopback)
 	s.serve("127.0.0.10")
-	namespace, pod, route := s.install("x", "127.0.0.10")
+	namespace, pod, route := s.install()
 	handWritten := s.route(namespace.Name, "mine", namespace.Name+"-mine."+baseDomain)
 	s.Create(t, handWritten)
 
@@ -104,7 +104,7 @@ func TestRouteOfAVanishedNamespaceIsDeleted(t *testing.T) {
 func TestSelectorDecidesDiscoveryAndAcceptance(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, shared, "selector")
-	namespace, _, route := s.install("a", "127.0.0.10")
+	namespace, _, route := s.install()
 
 	s.Edit(t, s.proxy, func() {
 		s.proxy.Spec.Discovery.NamespaceSelector = &v1alpha1.LabelSelector{
@@ -171,7 +171,7 @@ func TestProxiesShareANamespaceButNotTheirMaps(t *testing.T) {
 	t.Parallel()
 	one, two := newSite(t, shared, "pair1"), newSite(t, shared, strings.Repeat("p", 50))
 	two.Edit(t, two.proxy, func() { two.proxy.Spec.Discovery.NamespacePrefix = one.proxy.Spec.Discovery.NamespacePrefix })
-	namespace, _, route := one.install("x", "127.0.0.10")
+	namespace, _, route := one.install()
 	two.publish(two.discovered(namespace.Name, "abc12"), "127.0.0.20")
 
 	one.startReplica(harness.Loopback).waitMap(api, entry(route, "127.0.0.10"))

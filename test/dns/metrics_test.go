@@ -30,7 +30,7 @@ func TestMetricsCountWithoutNamingDomains(t *testing.T) {
 	s := newSite(t, shared, "metrics")
 	agentMetrics := harness.Address(t)
 	proxy := s.startReplica(harness.Loopback, "--metrics-bind-address", agentMetrics)
-	_, _, route := s.install("x", "127.0.0.10")
+	_, _, route := s.install()
 	s.Create(t, s.adminRoute("missing"), s.adminRoute("refused", "127.1.0.1"))
 	proxy.waitMap(api, entry(route, "127.0.0.10"))
 	s.addListener("extra", harness.Port(t))

@@ -31,7 +31,7 @@ func TestScenario07_RestartsLoseNoRoute(t *testing.T) {
 	s := newSite(t, cluster, "s07")
 	proxy := s.startReplica(harness.Loopback)
 	s.serve("127.0.0.10")
-	_, pod, route := s.install("x", "127.0.0.10")
+	_, pod, route := s.install()
 	proxy.waitServing(route, "127.0.0.10")
 	s.Delete(t, pod)
 	s.dns.Fail(dnsserver.ServFail)
@@ -92,7 +92,7 @@ func TestAgentServesThroughAnAPIServerOutage(t *testing.T) {
 	s := newSite(t, cluster, "outage")
 	proxy := s.startReplica(harness.Loopback)
 	s.serve("127.0.0.10", "127.0.0.20")
-	_, _, route := s.install("x", "127.0.0.10")
+	_, _, route := s.install()
 	proxy.waitServing(route, "127.0.0.10")
 
 	cluster.StopAPIServer(t)

@@ -31,7 +31,7 @@ func TestScenario12_NewListenerReloadsOnce(t *testing.T) {
 	s := newSite(t, shared, "s12")
 	proxy := s.startReplica(harness.Loopback)
 	s.serve("127.0.0.10")
-	_, _, route := s.install("x", "127.0.0.10")
+	_, _, route := s.install()
 	proxy.waitServing(route, "127.0.0.10")
 	open := proxy.open(ingress, route)
 
@@ -57,9 +57,9 @@ func TestScenario12_NewListenerReloadsOnce(t *testing.T) {
 	require.NoError(t, open.ping())
 }
 
-func TestRoutesKeepChangingAfterAFailedReload(t *testing.T) {
+func TestTakenPortCausesNoReload(t *testing.T) {
 	t.Parallel()
-	s := newSite(t, shared, "failed")
+	s := newSite(t, shared, "taken")
 	proxy := s.startReplica(harness.Loopback)
 	s.serve("127.0.0.10")
 	port := harness.Port(t)
@@ -68,6 +68,31 @@ func TestRoutesKeepChangingAfterAFailedReload(t *testing.T) {
 	defer squatter.Close()
 
 	s.addListener("extra", port)
+	s.serveOne("extra", "127.0.0.10")
+	proxy.waitLog("port is taken")
+	route := s.adminRoute("lab", "127.0.0.10")
+	s.Create(t, route)
+	proxy.waitServing(route, "127.0.0.10")
+	require.Zero(t, proxy.haproxy.Reloads(t))
+
+	squatter.Close()
+	s.Create(t, s.adminRoute("any-change", "127.0.0.10")) // Sooner than the next periodic pass.
+	proxy.waitReach("extra", "web.lab.example.com", "127.0.0.10")
+}
+
+func TestRoutesKeepChangingAfterAFailedReload(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, shared, "failed")
+	s.serve("127.0.0.10")
+	proxy := s.startAgent(harness.Loopback)
+	// A second file is the means to make a reload fail.
+	second, command := harness.WriteFile(t, "second.cfg", []byte("global\n")), haproxy.Command(t, proxy.dir)
+	command.Args = append(command.Args, "-f", second)
+	proxy.haproxy = haproxy.Start(t, command)
+	require.NoError(t, os.WriteFile(second, []byte("nonsense\n"), 0o600))
+
+	s.addListener("extra", harness.Port(t))
+	s.serveOne("extra", "127.0.0.10")
 	proxy.waitLog("HAProxy has not loaded the new configuration")
 	route := s.adminRoute("lab", "127.0.0.10")
 	s.Create(t, route)
@@ -75,8 +100,8 @@ func TestRoutesKeepChangingAfterAFailedReload(t *testing.T) {
 	proxy.waitReady()
 	require.Equal(t, 1, proxy.haproxy.Reloads(t))
 
-	s.Edit(t, s.proxy, func() { s.proxy.Spec.Listeners[2].Port = int32(harness.Port(t)) })
-	s.serveOne("extra", "127.0.0.10")
+	require.NoError(t, os.WriteFile(second, []byte("global\n"), 0o600))
+	s.Edit(t, s.proxy, func() { s.proxy.Spec.IdleTimeout.Duration = time.Minute })
 	proxy.waitReach("extra", "web.lab.example.com", "127.0.0.10")
 }
 
@@ -97,7 +122,7 @@ func TestTwoReplicasAndAGracefulStop(t *testing.T) {
 	s := newSite(t, shared, "replicas")
 	leaving, staying := s.startReplica("127.0.0.2"), s.startReplica("127.0.0.3")
 	s.serve("127.0.0.10", "127.0.0.20")
-	_, _, route := s.install("x", "127.0.0.10")
+	_, _, route := s.install()
 	leaving.waitServing(route, "127.0.0.10")
 	staying.waitServing(route, "127.0.0.10")
 	open := leaving.open(api, route)
@@ -122,7 +147,7 @@ func TestDeletedProxyEmptiesTheMapsAndComesBackWithoutDNS(t *testing.T) {
 	s := newSite(t, shared, "recreate")
 	proxy := s.startReplica(harness.Loopback)
 	s.serve("127.0.0.10")
-	_, pod, route := s.install("x", "127.0.0.10")
+	_, pod, route := s.install()
 	proxy.waitServing(route, "127.0.0.10")
 	foreign := filepath.Join(proxy.dir, "foreign.map")
 	require.NoError(t, os.WriteFile(foreign, []byte("a b\n"), 0o600))

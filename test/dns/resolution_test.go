@@ -43,7 +43,7 @@ func TestScenario03_ChangedRecordNeedsNoReload(t *testing.T) {
 	s := newSite(t, shared, "s03")
 	proxy := s.startReplica(harness.Loopback)
 	s.serve("127.0.0.10", "127.0.0.20")
-	_, _, route := s.install("x", "127.0.0.10")
+	_, _, route := s.install()
 	proxy.waitServing(route, "127.0.0.10")
 	open, pid := proxy.open(api, route), proxy.haproxy.WorkerPID(t)
 
@@ -59,7 +59,7 @@ func TestScenario04_OnlyNXDOMAINWithdrawsARoute(t *testing.T) {
 	s := newSite(t, shared, "s04")
 	proxy := s.startReplica(harness.Loopback)
 	s.serve("127.0.0.10")
-	_, _, route := s.install("x", "127.0.0.10")
+	_, _, route := s.install()
 	proxy.waitServing(route, "127.0.0.10")
 
 	for fault, text := range map[dnsserver.Fault]string{dnsserver.ServFail: "SERVFAIL", dnsserver.Refused: "REFUSED", dnsserver.Silent: "timed out"} {

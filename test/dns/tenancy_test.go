@@ -90,7 +90,7 @@ func TestScenario10_LoserOfAConflictTakesOver(t *testing.T) {
 	s := newSite(t, shared, "s10")
 	proxy := s.startReplica(harness.Loopback)
 	s.serve("127.0.0.10", "127.0.0.20", "127.0.0.30")
-	_, _, tenant := s.install("x", "127.0.0.10")
+	_, _, tenant := s.install()
 	admin := s.proxy.Spec.AdminNamespace
 	first, second := s.route(admin, "a", tenant.Spec.Domain, "127.0.0.20"), s.route(admin, "b", tenant.Spec.Domain, "127.0.0.30")
 	first.Finalizers = []string{"example.com/hold"}

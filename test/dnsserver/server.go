@@ -45,7 +45,7 @@ func Start(t harness.T) *Server {
 	s := &Server{Address: harness.Address(t), records: map[string][]dns.RR{}, queries: map[string]int{}}
 	udp, err := net.ListenPacket("udp", s.Address)
 	require.NoError(t, err)
-	t.Cleanup(func() { udp.Close() })
+	t.Cleanup(func() { _ = udp.Close() })
 	tcp, err := net.Listen("tcp", s.Address)
 	require.NoError(t, err)
 	t.Cleanup(func() { tcp.Close() })

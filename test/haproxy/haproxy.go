@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/prometheus/procfs"
 	"github.com/stretchr/testify/require"
 
 	"flotilla.dev/test/harness"
@@ -73,6 +74,20 @@ func (h *HAProxy) Info(t require.TestingT, key string) int {
 
 // WorkerPID returns the ID of the process that takes new connections.
 func (h *HAProxy) WorkerPID(t require.TestingT) int { return h.Info(t, "Pid") }
+
+// TotalResidentMiB returns the resident memory of master and worker together.
+// The two map the same program and libraries, which count once.
+func (h *HAProxy) TotalResidentMiB(t require.TestingT) float64 {
+	var own, shared uint64
+	for _, pid := range []int{h.PID(), h.WorkerPID(t)} {
+		process, err := procfs.NewProc(pid)
+		require.NoError(t, err)
+		status, err := process.NewStatus()
+		require.NoError(t, err)
+		own, shared = own+status.VmRSS-status.RssFile, max(shared, status.RssFile)
+	}
+	return float64(own+shared) / (1 << 20)
+}
 
 // Reloads returns how many reloads the master has tried.
 func (h *HAProxy) Reloads(t harness.T) (reloads int) {

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/workqueue"
@@ -23,6 +24,8 @@ import (
 	"flotilla.dev/dns-monitor/api/v1alpha1"
 	"flotilla.dev/dns-monitor/internal/failover"
 	"flotilla.dev/dns-monitor/internal/haproxy"
+	"flotilla.dev/pkg/conditions"
+	"flotilla.dev/pkg/operator"
 	"flotilla.dev/pkg/predicates"
 	"flotilla.dev/pkg/wake"
 )
@@ -60,8 +63,14 @@ type Agent struct {
 func (a *Agent) CacheOnlyOwn(options *cache.Options) {
 	options.ByObject = map[client.Object]cache.ByObject{
 		&v1alpha1.SNIProxy{}: {Field: fields.OneTermEqualSelector("metadata.name", a.ProxyName)},
-		&v1alpha1.SNIRoute{}: {Field: fields.OneTermEqualSelector(v1alpha1.ProxyNameField, a.ProxyName)},
+		&v1alpha1.SNIRoute{}: {Field: fields.OneTermEqualSelector(v1alpha1.ProxyNameField, a.ProxyName), Transform: operator.Transform(trim)},
 	}
+}
+
+// trim drops what no plan depends on.
+func trim(route *v1alpha1.SNIRoute) {
+	route.Labels, route.Annotations = nil, nil
+	route.Status.Conditions = []metav1.Condition{{Type: conditions.Ready, Status: conditions.Get(route, conditions.Ready).Status}}
 }
 
 // SetupWithManager starts the agent with the manager. Candidates are probed until ctx ends.
@@ -82,7 +91,13 @@ func (a *Agent) SetupWithManager(ctx context.Context, mgr ctrl.Manager) error {
 				RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](minBackoff, maxBackoff),
 			}).
 			Watches(&v1alpha1.SNIProxy{}, anyChange, builder.WithPredicates(predicates.IntentChanged())).
-			Watches(&v1alpha1.SNIRoute{}, anyChange).
+			Watches(&v1alpha1.SNIRoute{}, handler.EnqueueRequestsFromMapFunc(func(_ context.Context, route client.Object) []ctrl.Request {
+				// An update comes here in both versions, so only routes that are not served before or after are skipped.
+				if !route.(*v1alpha1.SNIRoute).Serving() {
+					return nil
+				}
+				return []ctrl.Request{request}
+			})).
 			WatchesRawSource(&chosen).
 			WatchesRawSource(source.Func(func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) error {
 				queue.Add(request) // A proxy that was deleted while the agent was down causes no event.

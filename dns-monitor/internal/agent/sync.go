@@ -80,7 +80,7 @@ func (a *Agent) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, err
 	case want.config == nil:
 		return after(driftInterval, nil)
 	case worker.Fingerprint != want.config.Fingerprint:
-		return after(a.reloader.reload(ctx, a.Dir, worker, want.config.Fingerprint))
+		return after(a.reloader.reload(ctx, a.Dir, worker, *want.config))
 	case want.allListeners:
 		loaded.Set(1)
 	}

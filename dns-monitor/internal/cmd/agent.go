@@ -51,6 +51,7 @@ Start HAProxy 2.6 or later in --dir, as the same user, once /healthz passes:
 	flags.StringVar(&dir, "dir", "", "Directory that is shared with HAProxy (required)")
 	flags.TextVar(&a.BindAddress, "bind-address", netip.IPv4Unspecified(), "`IP` address that HAProxy listens on; :: is all of IPv4 and IPv6")
 	cobra.CheckErr(errors.Join(cmd.MarkFlagRequired("proxy"), cmd.MarkFlagRequired("dir"), cmd.MarkFlagDirname("dir")))
+	cobra.CheckErr(flags.MarkHidden("concurrency")) // One HAProxy takes one writer.
 	return cmd
 }
 

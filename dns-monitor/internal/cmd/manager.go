@@ -2,14 +2,22 @@
 package cmd
 
 import (
+	"os"
+	"runtime/debug"
+
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/runtime"
+	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"flotilla.dev/dns-monitor/api/v1alpha1"
 	"flotilla.dev/dns-monitor/controllers"
 	"flotilla.dev/pkg/operator"
 )
+
+// gcPercent is half of Go's default. The manager decodes every change to every
+// pod and keeps almost nothing, so its heap is small and cheap to collect.
+const gcPercent = 50
 
 var (
 	schemes = runtime.NewSchemeBuilder(v1alpha1.AddToScheme)
@@ -23,7 +31,13 @@ func Manager() *cobra.Command {
 		Concurrency: 8,
 		Schemes:     schemes,
 		Requires:    kinds,
-		Configure:   controllers.Configure,
 		Setup:       controllers.Setup,
+		Configure: func(options *ctrl.Options) error {
+			if os.Getenv("GOGC") == "" {
+				debug.SetGCPercent(gcPercent)
+			}
+			controllers.TrimCache(&options.Cache)
+			return nil
+		},
 	})
 }

@@ -35,11 +35,17 @@ type Settings struct {
 	Listeners   []v1alpha1.Listener
 }
 
+func (s Settings) addressOf(listener v1alpha1.Listener) netip.AddrPort {
+	return netip.AddrPortFrom(s.BindAddress, uint16(listener.Port))
+}
+
 // Config is a rendered configuration.
 type Config struct {
 	Text []byte
-	// Fingerprint is what a worker that has loaded Text reports about itself.
+	// Fingerprint is what a worker that has loaded Text reports about itself: a hash, and its ports.
 	Fingerprint string
+	// Binds are the addresses that it listens on.
+	Binds []netip.AddrPort
 }
 
 // Render returns the configuration. origin goes into its first comment, and
@@ -48,7 +54,9 @@ func Render(settings Settings, origin string) (Config, error) {
 	settings.Listeners = slices.SortedFunc(slices.Values(settings.Listeners), func(a, b v1alpha1.Listener) int {
 		return strings.Compare(a.Name, b.Name)
 	})
+	var binds []netip.AddrPort
 	for _, listener := range settings.Listeners {
+		binds = append(binds, settings.addressOf(listener))
 		if !word.MatchString(listener.Name) {
 			return Config{}, fmt.Errorf("%q cannot be the name of a listener", listener.Name)
 		}
@@ -60,11 +68,16 @@ func Render(settings Settings, origin string) (Config, error) {
 	}
 	sum := sha256.Sum256(text.Bytes())
 	data.Fingerprint = hex.EncodeToString(sum[:16])
+	for _, bind := range binds {
+		data.Fingerprint += portMark(bind.Port())
+	}
 	text.Reset()
 	fmt.Fprintf(&text, "%s# Source: %q\n", header, origin)
 	err := configTemplate.Execute(&text, data)
-	return Config{Text: text.Bytes(), Fingerprint: data.Fingerprint}, err
+	return Config{Text: text.Bytes(), Fingerprint: data.Fingerprint, Binds: binds}, err
 }
+
+func portMark(port uint16) string { return fmt.Sprintf("[%d]", port) }
 
 type templateData struct {
 	Settings
@@ -74,7 +87,7 @@ type templateData struct {
 
 // Bind returns the arguments of a listener's bind line.
 func (d templateData) Bind(listener v1alpha1.Listener) string {
-	address := netip.AddrPortFrom(d.BindAddress, uint16(listener.Port)).String()
+	address := d.addressOf(listener).String()
 	if d.BindAddress == netip.IPv6Unspecified() {
 		return address + " v4v6"
 	}

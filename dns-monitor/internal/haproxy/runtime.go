@@ -42,6 +42,27 @@ func (d Dir) Worker(ctx context.Context) (Worker, error) {
 	return worker, nil
 }
 
+// CheckPorts fails if another program holds a port that config adds to the
+// worker's. Trying such a reload, HAProxy would refuse connections on all of its
+// ports for two seconds. Other errors may be the agent's alone, and do not count.
+func (w Worker) CheckPorts(config Config) error {
+	for _, bind := range config.Binds {
+		if strings.Contains(w.Fingerprint, portMark(bind.Port())) {
+			continue
+		}
+		network := "tcp"
+		if bind.Addr().Is4() {
+			network = "tcp4" // For 0.0.0.0, Go would otherwise take IPv6 too.
+		}
+		if trial, err := net.Listen(network, bind.String()); err == nil {
+			trial.Close()
+		} else if errors.Is(err, syscall.EADDRINUSE) {
+			return err
+		}
+	}
+	return nil
+}
+
 // Reload asks for a new worker. The old one keeps its connections, and stays in
 // charge if the new one cannot start. HAProxy 2.6 does not say which happened.
 func (d Dir) Reload(ctx context.Context) error {

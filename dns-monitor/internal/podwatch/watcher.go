@@ -5,14 +5,13 @@ package podwatch
 
 import (
 	"context"
+	"runtime/debug"
 	"slices"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/tools/cache"
@@ -22,7 +21,7 @@ import (
 type Watcher struct {
 	ctx   context.Context
 	pods  corev1client.PodInterface
-	found func(types.NamespacedName)
+	found func(namespace string)
 
 	mu        sync.Mutex
 	variables []string
@@ -30,9 +29,9 @@ type Watcher struct {
 	store     cache.Indexer
 }
 
-// New returns a Watcher that works until ctx ends, and calls found for each new
-// pod that has a watched variable. It is idle until Watch names one.
-func New(ctx context.Context, pods corev1client.PodInterface, found func(types.NamespacedName)) *Watcher {
+// New returns a Watcher that works until ctx ends, and calls found with the
+// namespace of each new pod that has a watched variable. It is idle until Watch names one.
+func New(ctx context.Context, pods corev1client.PodInterface, found func(namespace string)) *Watcher {
 	return &Watcher{ctx: ctx, pods: pods, found: found, stop: func() {}, store: emptyStore()}
 }
 
@@ -78,6 +77,12 @@ func (w *Watcher) Watch(variables []string) {
 	ctx, stop := context.WithCancel(w.ctx)
 	w.store, w.stop = store.(cache.Indexer), stop
 	go informer.RunWithContext(ctx)
+	go func() {
+		// Decoding every pod leaves several times as much garbage as is kept.
+		if cache.WaitForCacheSync(ctx.Done(), informer.HasSynced) {
+			debug.FreeOSMemory()
+		}
+	}()
 }
 
 func (w *Watcher) list(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
@@ -90,20 +95,23 @@ func (w *Watcher) watch(ctx context.Context, options metav1.ListOptions) (watch.
 
 func (w *Watcher) announce(object any) {
 	if pod := object.(*Pod); len(pod.variables) > 0 {
-		w.found(types.NamespacedName{Namespace: pod.Namespace, Name: pod.Name})
+		w.found(pod.Namespace)
 	}
 }
 
-// Get returns a pod, or nil if it has not been seen.
-func (w *Watcher) Get(key types.NamespacedName) *Pod {
-	object, _, _ := w.currentStore().GetByKey(key.String()) // A store in memory cannot fail.
-	pod, _ := object.(*Pod)
-	return pod
+// In returns the pods of a namespace that have been seen so far.
+func (w *Watcher) In(namespace string) []*Pod {
+	objects, _ := w.currentStore().ByIndex(cache.NamespaceIndex, namespace) // The index exists.
+	pods := make([]*Pod, len(objects))
+	for i, object := range objects {
+		pods[i] = object.(*Pod)
+	}
+	return pods
 }
 
-// Announce calls found again for the pods of a namespace or, with "", of all.
-func (w *Watcher) Announce(namespace string) {
-	_ = cache.ListAllByNamespace(w.currentStore(), namespace, labels.Everything(), w.announce) // Nor can its index.
+// Namespaces returns the namespaces of the pods that have been seen so far.
+func (w *Watcher) Namespaces() []string {
+	return w.currentStore().ListIndexFuncValues(cache.NamespaceIndex)
 }
 
 func (w *Watcher) currentStore() cache.Indexer {

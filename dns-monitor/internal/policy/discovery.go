@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 
@@ -27,16 +26,16 @@ func (p *Policy) selectsName(namespace string) bool {
 }
 
 // Discover returns the route for a value of discovery.envVar in a selected
-// namespace. Its errors leave the value out, since they end up in Events.
-func (p *Policy) Discover(namespace, value string) (*v1alpha1.SNIRoute, error) {
+// namespace. A refusal leaves the value out, since it ends up in an Event.
+func (p *Policy) Discover(namespace, value string) (*v1alpha1.SNIRoute, *Refusal) {
 	discovery := p.Spec.Discovery
 	if !clusterID.MatchString(value) {
-		return nil, fmt.Errorf("the value of %s may hold only letters and digits", discovery.EnvVar)
+		return nil, refuse(v1alpha1.ReasonInvalidClusterID, "the value of %s may hold only letters and digits", discovery.EnvVar)
 	}
 	value = strings.ToLower(value)
 	label := namespace + "-" + value
 	if len(label) > names.MaxLabel {
-		return nil, fmt.Errorf("the namespace, a hyphen and the value of %s must fit %d characters", discovery.EnvVar, names.MaxLabel)
+		return nil, refuse(v1alpha1.ReasonInvalidClusterID, "the namespace, a hyphen and the value of %s must fit %d characters", discovery.EnvVar, names.MaxLabel)
 	}
 	return &v1alpha1.SNIRoute{
 		ObjectMeta: metav1.ObjectMeta{

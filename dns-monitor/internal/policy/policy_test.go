@@ -70,17 +70,17 @@ func TestCandidates(t *testing.T) {
 
 func TestDiscover(t *testing.T) {
 	p := newPolicy(t)
-	route, err := p.Discover("team", "AbC12")
-	require.NoError(t, err)
+	route, refusal := p.Discover("team", "AbC12")
+	require.Nil(t, refusal)
 	assert.Equal(t, "ci-abc12", route.Name)
 	assert.Equal(t, "team-abc12.example.com", route.Spec.Domain)
 
-	_, err = p.Discover("team", strings.Repeat("x", 58))
-	require.NoError(t, err)
+	_, refusal = p.Discover("team", strings.Repeat("x", 58))
+	require.Nil(t, refusal)
 	for _, value := range []string{"b-c", "b.c", "abc\n", " abc", "$(HASH)", "\u212a", strings.Repeat("x", 59)} {
-		_, err := p.Discover("team", value)
-		require.Error(t, err, value)
-		assert.NotContains(t, err.Error(), value)
+		_, refusal := p.Discover("team", value)
+		require.NotNil(t, refusal, value)
+		assert.NotContains(t, refusal.Message, value)
 	}
 }
 
@@ -89,8 +89,8 @@ func TestADomainBelongsToOneNamespace(t *testing.T) {
 	namespace := rapid.StringMatching(`[ab](-[ab]){0,2}`)
 	rapid.Check(t, func(t *rapid.T) {
 		owner, other := namespace.Draw(t, "owner"), namespace.Draw(t, "other")
-		route, err := p.Discover(owner, rapid.StringMatching(`[abA]([-.]?[ab])?`).Draw(t, "value"))
-		if err != nil {
+		route, refusal := p.Discover(owner, rapid.StringMatching(`[abA]([-.]?[ab])?`).Draw(t, "value"))
+		if refusal != nil {
 			return
 		}
 		route.Namespace = other
@@ -123,8 +123,8 @@ func TestExactlyTheRightRivalIsAccepted(t *testing.T) {
 
 func TestWithoutDiscoveryOnlyTheAdministratorHasRoutes(t *testing.T) {
 	p := newPolicy(t)
-	route, err := p.Discover("team", "a")
-	require.NoError(t, err)
+	route, refusal := p.Discover("team", "a")
+	require.Nil(t, refusal)
 	p.Spec.Discovery = nil
 	assert.Equal(t, v1alpha1.ReasonDomainNotAllowed, p.CheckClaim(route).Reason)
 	route.Namespace = "admin"

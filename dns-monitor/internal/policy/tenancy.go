@@ -10,7 +10,7 @@ import (
 	"flotilla.dev/dns-monitor/api/v1alpha1"
 )
 
-// Refusal is why a route is not accepted.
+// Refusal is why a route is not made, or not accepted.
 type Refusal struct {
 	Reason, Message string
 }
