@@ -1,0 +1,96 @@
+package cmd
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	infrav1 "flotilla.dev/infra-operator/api/v1alpha1"
+	"flotilla.dev/pkg/manifest"
+)
+
+type planFiles struct {
+	infras []manifest.Document
+	prices *infrav1.InfraResource
+}
+
+// readPlanFiles passes over other kinds, which often share a file with an Infra.
+func readPlanFiles(file, pricesFile string, stdin io.Reader) (files planFiles, err error) {
+	if files.infras, err = readKind(file, "Infra", stdin); err != nil || pricesFile == "" {
+		return files, err
+	}
+	lists, err := readKind(pricesFile, "InfraResource", stdin)
+	if err != nil {
+		return files, err
+	}
+	if len(lists) > 1 {
+		return files, fmt.Errorf("%s: holds %d price lists; keep one", pricesFile, len(lists))
+	}
+	files.prices = &infrav1.InfraResource{}
+	if err := lists[0].Decode(files.prices); err != nil {
+		return files, err
+	}
+	for name, price := range files.prices.Spec.Resources {
+		if name != infrav1.ResourceCPU && name != infrav1.ResourceMemory && name != infrav1.ResourceVolume {
+			return files, fmt.Errorf("%s: spec.resources has %q; the keys must be infra/CPU, infra/Memory or infra/Volume", pricesFile, name)
+		}
+		if price.Unit.Sign() <= 0 || price.Price < 0 {
+			return files, fmt.Errorf("%s: %s needs a positive unit and a price that is not negative", pricesFile, name)
+		}
+	}
+	return files, nil
+}
+
+func readKind(file, kind string, stdin io.Reader) (found []manifest.Document, err error) {
+	documents, err := manifest.ReadFile(file, stdin)
+	if err != nil {
+		return nil, err
+	}
+	for _, document := range documents {
+		if !strings.EqualFold(document.Kind, kind) && document.Kind != "" {
+			continue
+		}
+		if want := infrav1.GroupVersion.String(); document.APIVersion != want || document.Kind != kind {
+			return nil, fmt.Errorf("%s: has apiVersion %q and kind %q; they must be %s and %s", document.Source, document.APIVersion, document.Kind, want, kind)
+		}
+		found = append(found, document)
+	}
+	if len(found) == 0 {
+		return nil, fmt.Errorf("%s: holds no %s", file, kind)
+	}
+	return found, nil
+}
+
+// asApplied returns an Infra as the API server would store it. A dry run does
+// the defaulting and the validation, that of immutable fields included.
+func asApplied(ctx context.Context, cluster client.Client, document manifest.Document, namespace string) (*infrav1.Infra, error) {
+	var infra, existing infrav1.Infra
+	if err := document.Decode(&infra); err != nil {
+		return nil, err
+	}
+	if infra.Name == "" {
+		return nil, fmt.Errorf("%s: metadata.name is missing", document.Source)
+	}
+	infra.Namespace, infra.ResourceVersion = cmp.Or(infra.Namespace, namespace), ""
+	err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		if err := cluster.Get(ctx, client.ObjectKeyFromObject(&infra), &existing); err != nil {
+			return err
+		}
+		existing.Spec = *infra.Spec.DeepCopy()
+		return cluster.Update(ctx, &existing, client.DryRunAll)
+	})
+	if apierrors.IsNotFound(err) {
+		existing = infra
+		err = cluster.Create(ctx, &existing, client.DryRunAll)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", document.Source, err)
+	}
+	return &existing, nil
+}
