@@ -79,7 +79,7 @@ type InfraResourceSpec struct {
 // Price is the hourly price of a unit.
 type Price struct {
 	// unit is a number of CPUs, or of bytes, such as 10Gi.
-	// +kubebuilder:validation:XValidation:rule="type(self) == int ? self > 0 : self.matches('^[0-9.]{1,20}(m|k|[MGTP]|[KMGTP]i)?$') && isQuantity(self) && quantity(self).isGreaterThan(quantity('0'))",message="must be a positive quantity, such as 10 or 10Gi"
+	// +kubebuilder:validation:XValidation:rule="type(self) == int ? self > 0 : size(self) <= 24 && self.matches('^[0.]*[1-9][^eE]*$')",message="must be a positive quantity, such as 10 or 10Gi, without an exponent"
 	Unit resource.Quantity `json:"unit"`
 
 	// price is in cents per unit and hour.

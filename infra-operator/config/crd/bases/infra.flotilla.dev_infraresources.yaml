@@ -89,9 +89,10 @@ spec:
                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                       x-kubernetes-int-or-string: true
                       x-kubernetes-validations:
-                      - message: must be a positive quantity, such as 10 or 10Gi
-                        rule: 'type(self) == int ? self > 0 : self.matches(''^[0-9.]{1,20}(m|k|[MGTP]|[KMGTP]i)?$'')
-                          && isQuantity(self) && quantity(self).isGreaterThan(quantity(''0''))'
+                      - message: must be a positive quantity, such as 10 or 10Gi,
+                          without an exponent
+                        rule: 'type(self) == int ? self > 0 : size(self) <= 24 &&
+                          self.matches(''^[0.]*[1-9][^eE]*$'')'
                   required:
                   - price
                   - unit

@@ -1,0 +1,117 @@
+package infra
+
+import (
+	"fmt"
+	"math/big"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/watch"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	infrav1 "flotilla.dev/infra-operator/api/v1alpha1"
+	"flotilla.dev/pkg/conditions"
+	"flotilla.dev/test/cloudsim"
+	"flotilla.dev/test/harness"
+)
+
+// Bench measures the manager against Moto, with a fresh account for each part.
+func Bench(t harness.T) []harness.Figure {
+	cluster, moto := harness.StartCluster(t, AddToScheme), cloudsim.StartMoto(t)
+	cluster.Install(t, binary)
+	part := func(measure func(*account) []harness.Figure, args ...string) []harness.Figure {
+		a := startAccount(t, cluster, moto.NewAccount(t), args...)
+		defer a.manager.Stop()
+		return measure(a)
+	}
+	return slices.Concat(
+		part(benchOneInfra),
+		part(benchFaults, "--consistency-window", "30s"),
+		// The period changes how often a pass comes, not what it costs.
+		part(benchFleet, "--sync-period", "20s"),
+	)
+}
+
+func benchOneInfra(a *account) []harness.Figure {
+	a.cloud.Change(func(f *cloudsim.Faults) { f.Boot = 2 * time.Second })
+	a.addPrices("prices", 7)
+	var infra *infrav1.Infra
+	untilReady := func(ready bool, act func()) time.Duration {
+		return a.TimeUntil(a.t, &infrav1.InfraList{}, a.namespace, act, func(_ watch.EventType, object client.Object) bool {
+			return conditions.IsTrue(object.(*infrav1.Infra), conditions.Ready) == ready
+		})
+	}
+	ready := untilReady(true, func() { infra = a.add("three", func(spec *infrav1.InfraSpec) { spec.Hosts[0].Count = 3 }) })
+
+	// The worst moment for drift is just after a listing, once polling has slowed down.
+	harness.Eventually(a.t, func(c require.TestingT) { require.Empty(c, a.calls(time.Now().Add(-2*time.Second), "")) })
+	drift := untilReady(false, func() { a.cloud.(*cloudsim.EC2).Do("StopInstances", "InstanceId.1", a.cloud.State().Instances[0].ID) })
+
+	a.WaitReady(a.t, infra)
+	a.backdate(infra, time.Now().Add(-6*time.Hour))
+	a.remove(infra)
+	return []harness.Figure{
+		{Measure: "Three machines that boot in 2 s are Ready", Value: ready.Seconds(), Unit: "s", AtMost: new(8.0)},
+		{Measure: "Drift noticed, 2 s after a listing", Value: drift.Seconds(), Unit: "s", AtMost: new(60.0)},
+		{Measure: "Worst billing error per record line", Value: worstBillingError(a) * 1e6, Unit: "microcents", AtMost: new(0.5)},
+	}
+}
+
+// worstBillingError compares every line with its cost as an exact fraction.
+func worstBillingError(a *account) (worst float64) {
+	bytes := map[string]int64{infrav1.ResourceCPU: 1, infrav1.ResourceMemory: 1 << 20, infrav1.ResourceVolume: 1 << 30}
+	records := a.records()
+	require.Greater(a.t, len(records), 50)
+	for _, record := range records {
+		for name, line := range record.Spec.Resources {
+			exact := new(big.Rat).Mul(big.NewRat(line.Used*line.Price, 3600), big.NewRat(bytes[name], line.Unit.Value()))
+			billed, ok := new(big.Rat).SetString(line.Cost)
+			require.True(a.t, ok)
+			difference, _ := billed.Abs(billed.Sub(billed, exact)).Float64()
+			worst = max(worst, difference)
+		}
+	}
+	return worst
+}
+
+// benchFaults runs 50 Infras from creation to deletion, ten at a time. In every
+// other round they are deleted before they are Ready.
+func benchFaults(a *account) []harness.Figure {
+	a.cloud.Change(func(f *cloudsim.Faults) { f.Lag, f.DropReplies, f.Throttle, f.PageSize = 3*time.Second, 0.3, 0.1, 25 })
+	random := rand.New(rand.NewPCG(1, 2))
+	wrong := 0
+	for round := range 5 {
+		var infras []*infrav1.Infra
+		for i := range 10 {
+			infras = append(infras, a.add(fmt.Sprintf("run-%d-%d", round, i), func(spec *infrav1.InfraSpec) { spec.Hosts[0].Count = 1 }))
+		}
+		for range 3 {
+			time.Sleep(time.Second + time.Duration(random.Int64N(int64(2*time.Second))))
+			a.restart()
+		}
+		if round%2 == 0 {
+			for _, infra := range infras {
+				a.WaitReady(a.t, infra)
+			}
+			state := a.cloud.State()
+			wrong += len(state.Instances) + len(state.Volumes) - 3*len(infras)
+		}
+		require.NoError(a.t, a.Client.DeleteAllOf(a.t.Context(), &infrav1.Infra{}, client.InNamespace(a.namespace)))
+		for _, infra := range infras {
+			a.WaitGone(a.t, infra)
+		}
+	}
+	state := a.cloud.State()
+	wrong += len(state.Instances) + len(state.Volumes) + len(state.KeyPairs)
+	return []harness.Figure{{Measure: "Duplicates and leaks in 50 runs with faults", Value: float64(wrong), AtMost: new(0.0)}}
+}
+
+func benchFleet(a *account) []harness.Figure {
+	a.addFleet(100, 5)
+	return []harness.Figure{
+		{Measure: "Calls per settled pass, 100 Infras of 5 machines", Value: a.callsPerPass(2), AtMost: new(5.0)},
+		{Measure: "Resident memory with those", Value: a.manager.ResidentMiB(a.t), Unit: "MiB"},
+	}
+}
