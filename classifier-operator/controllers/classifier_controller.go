@@ -143,14 +143,17 @@ func (r *ClassifierReconciler) sumUp(ctx context.Context, classifier *v1alpha1.C
 
 	s := &classifier.Status
 	s.Matching, s.NotMatching, s.Unknown, s.Conflicting, s.Problems = &tally.Matching, &tally.NotMatching, &tally.Unknown, &tally.Conflicting, tally.Problems
-	return judge(classifier, compiled, tally)
+	return judge(classifier, compiled.Check(r.fleet.scripts), tally)
 }
 
-func judge(classifier *v1alpha1.Classifier, compiled *rule.Rule, tally report.Tally) status.Outcome {
-	if compiled.Invalid != nil {
-		invalid := status.Stalled(string(v1alpha1.ReasonInvalidRule), "%s", names.Clip(compiled.Invalid.Error(), 2*v1alpha1.MaxMessageBytes))
+func judge(classifier *v1alpha1.Classifier, validity rule.Validity, tally report.Tally) status.Outcome {
+	if validity.Err != nil {
+		invalid := status.Stalled(string(v1alpha1.ReasonInvalidRule), "%s", names.Clip(validity.Err.Error(), 2*v1alpha1.MaxMessageBytes))
 		invalid.Mirror(classifier, v1alpha1.ConditionValid)
 		classifier.Status.Problems = nil // Each would only repeat this.
+		if validity.Tentative {
+			return invalid.RetryAfter(observe.MaxBackoff)
+		}
 		return invalid
 	}
 	conditions.Set(classifier, v1alpha1.ConditionValid, metav1.ConditionTrue, "Compiled", "All rules compile")

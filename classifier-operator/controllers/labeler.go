@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -13,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/tools/events"
+	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -26,12 +26,8 @@ import (
 	"flotilla.dev/pkg/wake"
 )
 
-const (
-	// cacheDelay is the pause after finding that the cache is behind the server.
-	cacheDelay = 50 * time.Millisecond
-	// maxEventBytes is the longest note that an Event takes.
-	maxEventBytes = 1024
-)
+// maxEventBytes is the longest note that an Event takes.
+const maxEventBytes = 1024
 
 // labeler reconciles the clusters of one kind. It talks only to the management
 // cluster; each cluster's link works in the background and wakes it.
@@ -47,6 +43,8 @@ type labeler struct {
 	lifetime context.Context
 	wake     wake.Source
 	links    links
+	// quietRetries paces the retries that are not worth an error in the log.
+	quietRetries workqueue.TypedRateLimiter[reconcile.Request]
 }
 
 // Reconcile brings one cluster's labels and report up to date.
@@ -59,8 +57,9 @@ func (l *labeler) Reconcile(ctx context.Context, request reconcile.Request) (rec
 		err = l.reconcile(ctx, fleet.Ref{Type: l.kind.Type, NamespacedName: request.NamespacedName}, member)
 	}
 	if stale(err) {
-		return reconcile.Result{RequeueAfter: cacheDelay}, nil
+		return reconcile.Result{RequeueAfter: l.quietRetries.When(request)}, nil
 	}
+	l.quietRetries.Forget(request)
 	return reconcile.Result{}, err
 }
 

@@ -3,6 +3,7 @@ package controllers
 import (
 	"context"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
@@ -41,6 +42,7 @@ func (l *labeler) setupCustomResource(ctx context.Context, mgr ctrl.Manager, sha
 func (l *labeler) setup(ctx context.Context, mgr ctrl.Manager, shared *Fleet, kind fleet.Kind, directory fleet.Directory, started func()) *builder.Builder {
 	l.fleet, l.kind, l.directory, l.lifetime = shared, kind, directory, ctx
 	l.client, l.cache, l.live, l.recorder = mgr.GetClient(), mgr.GetCache(), mgr.GetAPIReader(), mgr.GetEventRecorder(eventSource)
+	l.quietRetries = promptRetries().RateLimiter
 	shared.labelers = append(shared.labelers, l)
 
 	return ctrl.NewControllerManagedBy(mgr).
@@ -59,7 +61,7 @@ func (l *labeler) setup(ctx context.Context, mgr ctrl.Manager, shared *Fleet, ki
 
 // promptRetries caps the back-off, which by default grows to over 16 minutes.
 func promptRetries() controller.Options {
-	return controller.Options{RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](cacheDelay, observe.MaxBackoff)}
+	return controller.Options{RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](50*time.Millisecond, observe.MaxBackoff)}
 }
 
 func waking(clusters func(client.Object) []types.NamespacedName) handler.EventHandler {

@@ -12,6 +12,7 @@ import (
 	"flotilla.dev/classifier-operator/api/v1alpha1"
 	"flotilla.dev/classifier-operator/internal/explain"
 	"flotilla.dev/classifier-operator/internal/fleet"
+	"flotilla.dev/classifier-operator/internal/script"
 	"flotilla.dev/pkg/cli"
 	"flotilla.dev/pkg/logging"
 )
@@ -60,11 +61,12 @@ func (f *explainFlags) run(cmd *cobra.Command) error {
 	} else if !strings.EqualFold(f.output, "text") {
 		return fmt.Errorf("--output must be text or json, not %q", f.output)
 	}
-	proposed, err := explain.ReadFiles(f.files, cmd.InOrStdin(), cmd.ErrOrStderr())
+	scripts := script.NewPool()
+	proposed, err := explain.ReadFiles(f.files, scripts, cmd.InOrStdin(), cmd.ErrOrStderr())
 	if err != nil {
 		return err
 	}
-	explanation, err := f.explain(cmd.Context(), proposed)
+	explanation, err := f.explain(cmd.Context(), scripts, proposed)
 	if err != nil {
 		return err
 	}
@@ -74,7 +76,7 @@ func (f *explainFlags) run(cmd *cobra.Command) error {
 	return exitUnknown
 }
 
-func (f *explainFlags) explain(ctx context.Context, proposed []v1alpha1.Classifier) (explain.Explanation, error) {
+func (f *explainFlags) explain(ctx context.Context, scripts *script.Pool, proposed []v1alpha1.Classifier) (explain.Explanation, error) {
 	if f.target != "" {
 		if len(proposed) == 0 {
 			return explain.Explanation{}, errors.New("--target-kubeconfig needs --filename")
@@ -83,7 +85,7 @@ func (f *explainFlags) explain(ctx context.Context, proposed []v1alpha1.Classifi
 		if err != nil {
 			return explain.Explanation{}, err
 		}
-		return explain.Target(ctx, config, proposed), nil
+		return explain.Target(ctx, scripts, config, proposed), nil
 	}
 	var only *fleet.Ref
 	if f.cluster != "" {
@@ -97,5 +99,5 @@ func (f *explainFlags) explain(ctx context.Context, proposed []v1alpha1.Classifi
 	if err != nil {
 		return explain.Explanation{}, err
 	}
-	return explain.Fleet(ctx, config, proposed, only)
+	return explain.Fleet(ctx, scripts, config, proposed, only)
 }

@@ -21,7 +21,6 @@ import (
 	"flotilla.dev/classifier-operator/internal/observe"
 	"flotilla.dev/classifier-operator/internal/ownership"
 	"flotilla.dev/classifier-operator/internal/rule"
-	"flotilla.dev/classifier-operator/internal/script"
 	"flotilla.dev/pkg/remote"
 )
 
@@ -54,8 +53,8 @@ func (e Explanation) HasUnknown() bool {
 }
 
 // Target explains Classifiers on one cluster that has no labels yet.
-func Target(ctx context.Context, config *rest.Config, proposed []v1alpha1.Classifier) Explanation {
-	e := newExplainer(nil, proposed)
+func Target(ctx context.Context, scripts rule.Scripts, config *rest.Config, proposed []v1alpha1.Classifier) Explanation {
+	e := newExplainer(scripts, nil, proposed)
 	cluster, results := e.evaluate(ctx, config, nil)
 	cluster.Cluster = config.Host
 	cluster.Labels = append(cluster.Labels, ownership.Decide(ownership.State{}, e.rules, results).Steps...)
@@ -64,7 +63,7 @@ func Target(ctx context.Context, config *rest.Config, proposed []v1alpha1.Classi
 
 // Fleet explains the installed Classifiers, overlaid with proposed, on one
 // registered cluster or, if only is nil, on all.
-func Fleet(ctx context.Context, management *rest.Config, proposed []v1alpha1.Classifier, only *fleet.Ref) (Explanation, error) {
+func Fleet(ctx context.Context, scripts rule.Scripts, management *rest.Config, proposed []v1alpha1.Classifier, only *fleet.Ref) (Explanation, error) {
 	reader, err := newReader(management)
 	if err != nil {
 		return Explanation{}, err
@@ -74,7 +73,7 @@ func Fleet(ctx context.Context, management *rest.Config, proposed []v1alpha1.Cla
 	if err := reader.List(ctx, &installed); err != nil && (!meta.IsNoMatchError(err) || len(proposed) == 0) {
 		return Explanation{}, fmt.Errorf("cannot list the Classifiers at %s: %w", management.Host, err)
 	}
-	e := newExplainer(installed.Items, proposed)
+	e := newExplainer(scripts, installed.Items, proposed)
 
 	var members []func(context.Context) (*fleet.Member, error)
 	for _, kind := range fleet.Kinds {
@@ -131,12 +130,12 @@ func keysOf(ctx context.Context, reader client.Reader, kind fleet.Kind, only *fl
 type explainer struct {
 	rules   rule.Set
 	needs   observe.Needs
-	scripts *script.Pool
+	scripts rule.Scripts
 }
 
 // newExplainer overlays as applying would: an edit keeps a Classifier's age,
 // and a new one is the youngest.
-func newExplainer(installed, proposed []v1alpha1.Classifier) *explainer {
+func newExplainer(scripts rule.Scripts, installed, proposed []v1alpha1.Classifier) *explainer {
 	byName, youngest := map[string]v1alpha1.Classifier{}, metav1.Now()
 	for _, classifier := range installed {
 		byName[classifier.Name] = classifier
@@ -153,7 +152,7 @@ func newExplainer(installed, proposed []v1alpha1.Classifier) *explainer {
 		byName[classifier.Name] = merged
 	}
 	rules := new(rule.Compiler).CompileAll(slices.Collect(maps.Values(byName)))
-	return &explainer{rules: rules, needs: rules.Needs(), scripts: script.NewPool()}
+	return &explainer{rules: rules, needs: rules.Needs(), scripts: scripts}
 }
 
 func (e *explainer) member(ctx context.Context, reader client.Reader, member *fleet.Member) (Cluster, error) {

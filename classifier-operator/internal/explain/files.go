@@ -16,8 +16,8 @@ import (
 
 // ReadFiles returns the valid Classifiers in files, or an error that names the
 // file and the field. It tells notes about the other objects that it skips.
-func ReadFiles(paths []string, stdin io.Reader, notes io.Writer) ([]v1alpha1.Classifier, error) {
-	r := fileReader{notes: notes, sources: map[string]string{}}
+func ReadFiles(paths []string, scripts rule.Scripts, stdin io.Reader, notes io.Writer) ([]v1alpha1.Classifier, error) {
+	r := fileReader{scripts: scripts, notes: notes, sources: map[string]string{}}
 	for _, path := range paths {
 		documents, err := manifest.ReadFile(path, stdin)
 		if err != nil {
@@ -35,6 +35,7 @@ func ReadFiles(paths []string, stdin io.Reader, notes io.Writer) ([]v1alpha1.Cla
 }
 
 type fileReader struct {
+	scripts     rule.Scripts
 	notes       io.Writer
 	classifiers []v1alpha1.Classifier
 	// sources says where each name was found.
@@ -99,7 +100,7 @@ func (r *fileReader) addClassifier(document manifest.Document) error {
 	if first, repeated := r.sources[classifier.Name]; repeated {
 		return fmt.Errorf("%s: metadata.name: %s is already defined in %s", document.Source, classifier.Name, first)
 	}
-	if err := rule.Compile(&classifier).Invalid; err != nil {
+	if err := rule.Compile(&classifier).Check(r.scripts).Err; err != nil {
 		return fmt.Errorf("%s: %w", document.Source, err)
 	}
 	r.sources[classifier.Name] = document.Source

@@ -25,7 +25,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"---\n# nothing\n---\napiVersion: v1\nkind: Namespace\n---\n" + valid + "---\n",
 		"apiVersion: v1\nkind: List\nitems:\n- " + strings.ReplaceAll(valid, "\n", "\n  "),
 	} {
-		classifiers, err := ReadFiles([]string{"-"}, strings.NewReader(text), io.Discard)
+		classifiers, err := ReadFiles([]string{"-"}, nil, strings.NewReader(text), io.Discard)
 		require.NoError(t, err, text)
 		require.Len(t, classifiers, 1)
 		require.Equal(t, "1.30", classifiers[0].Spec.KubernetesVersionConstraints[0].Version)
@@ -44,10 +44,8 @@ func TestMistakesNameTheFileAndTheField(t *testing.T) {
 		"spec.kubernetesVersionConstraints.version":            edit(`"1.30"`, "1.30"),
 		"spec.deployedResourceConstraints[0].group":            edit(`group: "", `, ""),
 		"spec.deployedResourceConstraints[0].mincount":         edit("kind: Node", "kind: Node, mincount: 1"),
-		"spec.deployedResourceConstraints[0].script":           edit("kind: Node", "kind: Node, script: 'function ('"),
-		"spec.deployedResourceConstraints[0].evaluateCEL[0]":   edit("kind: Node", "kind: Node, evaluateCEL: [{name: n1, rule: '1 + 1'}]"),
 	} {
-		_, err := ReadFiles([]string{"-"}, strings.NewReader(text), io.Discard)
+		_, err := ReadFiles([]string{"-"}, nil, strings.NewReader(text), io.Discard)
 		require.ErrorContains(t, err, field)
 		require.True(t, strings.HasPrefix(err.Error(), "standard input") || strings.HasPrefix(err.Error(), "-"), err)
 	}

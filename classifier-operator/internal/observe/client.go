@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"sync"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -113,6 +114,7 @@ func (c *Client) list(ctx context.Context, query Query, detail Detail) (listed, 
 	if err != nil {
 		return listed{}, describeRead("list", query, err)
 	}
+	found.ListedAt = time.Now()
 	return found, nil
 }
 
@@ -181,7 +183,7 @@ func newObject(item runtime.Object, detail Detail) (*Object, error) {
 	if !ok {
 		return nil, fmt.Errorf("the API server sent a %T in place of an object", item)
 	}
-	object := &Object{Labels: meta.GetLabels()}
+	object := &Object{Labels: NewLabelSet(meta.GetLabels())}
 	object.Namespace, object.Name = meta.GetNamespace(), meta.GetName()
 	if detail >= Revisions && meta.GetResourceVersion() != "" {
 		object.Revision = object.String() + "@" + meta.GetResourceVersion()

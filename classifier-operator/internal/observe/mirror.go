@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"flotilla.dev/classifier-operator/api/v1alpha1"
@@ -43,10 +44,9 @@ type mirror struct {
 
 	mu      sync.Mutex
 	problem *Problem
-	absent  bool
 	objects map[types.NamespacedName]*Object
-	// slice holds the values of objects from one change to the next.
-	slice []*Object
+	// current has the same objects, unless they are nil after a change.
+	current Listing
 }
 
 func (w *Watcher) startMirror(query Query, detail Detail, changed func(types.NamespacedName)) *mirror {
@@ -62,10 +62,10 @@ func (m *mirror) listing() (Listing, error) {
 	if m.problem != nil {
 		return Listing{}, m.problem
 	}
-	if m.slice == nil {
-		m.slice = slices.AppendSeq(make([]*Object, 0, len(m.objects)), maps.Values(m.objects))
+	if m.current.Objects == nil {
+		m.current.Objects = slices.AppendSeq(make([]*Object, 0, len(m.objects)), maps.Values(m.objects))
 	}
-	return Listing{Objects: m.slice, Absent: m.absent}, nil
+	return m.current, nil
 }
 
 func (m *mirror) get(key types.NamespacedName) (*Object, error) {
@@ -200,12 +200,12 @@ func (m *mirror) apply(event watch.EventType, object *Object) bool {
 	switch {
 	case event == watch.Deleted:
 		delete(m.objects, object.NamespacedName)
-	case known && m.detail == Labels && maps.Equal(old.Labels, object.Labels):
+	case known && m.detail == Labels && slices.Equal(old.Labels, object.Labels):
 		return false
 	default:
 		m.objects[object.NamespacedName] = object
 	}
-	m.slice = nil
+	m.current = Listing{}
 	return true
 }
 
@@ -215,7 +215,10 @@ func (m *mirror) replace(listing Listing, problem *Problem) {
 		objects[object.NamespacedName] = object
 	}
 	m.mu.Lock()
-	m.problem, m.absent, m.objects, m.slice = problem, listing.Absent, objects, nil
+	repeated := problem != nil && ptr.Equal(problem, m.problem)
+	m.problem, m.objects, m.current = problem, objects, listing
 	m.mu.Unlock()
-	m.changed(types.NamespacedName{})
+	if !repeated {
+		m.changed(types.NamespacedName{})
+	}
 }

@@ -60,7 +60,7 @@ func (n Needs) Add(query Query, detail Detail) {
 // Object is an immutable copy of as much of an object as was needed.
 type Object struct {
 	types.NamespacedName
-	Labels map[string]string
+	Labels LabelSet
 	// Revision identifies the content, for kinds that have resource versions.
 	Revision string
 	JSON     []byte
@@ -71,6 +71,8 @@ type Listing struct {
 	Objects []*Object
 	// Absent says that the cluster has no such kind.
 	Absent bool
+	// ListedAt is when the API server gave exactly this answer. It is zero once a watch has amended it.
+	ListedAt time.Time
 }
 
 // Problem is why something could not be found out. Its message is the same

@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
 )
 
 // minProbeGap lets all the watches that broke together share one probe.
@@ -79,8 +80,7 @@ func (w *Watcher) setConnection(version string, err error) (changed bool) {
 	if err != nil {
 		problem = ProblemOf(err)
 	}
-	// The version is empty exactly when there is a problem.
-	changed = version != w.version || problem != nil && *problem != *w.problem
+	changed = version != w.version || !ptr.Equal(problem, w.problem)
 	w.version, w.problem = version, problem
 	w.adjustMirrors()
 	return changed

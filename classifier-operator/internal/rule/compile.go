@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	metav1validation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
@@ -42,7 +41,7 @@ var (
 	fieldPath       = regexp.MustCompile(`^[-A-Za-z0-9_.]{1,253}$`)
 )
 
-// Compile always returns a rule. One that is Invalid needs nothing and is
+// Compile always returns a rule. One with mistakes, which Check finds, is
 // Unknown everywhere, so it keeps the labels that it has.
 func Compile(classifier *v1alpha1.Classifier) *Rule {
 	rule := &Rule{
@@ -55,7 +54,7 @@ func Compile(classifier *v1alpha1.Classifier) *Rule {
 	c := compiler{rule: rule}
 	c.spec(&classifier.Spec)
 	if len(c.mistakes) > 0 {
-		rule.Invalid = c.mistakes.ToAggregate()
+		rule.malformed = c.mistakes.ToAggregate()
 		return rule
 	}
 	rule.Needs = observe.Needs{}
@@ -83,7 +82,7 @@ func (c *compiler) spec(spec *v1alpha1.ClassifierSpec) {
 	if constraint := spec.DeployedResourceConstraint; constraint != nil {
 		path := root.Child("deployedResourceConstraint")
 		if source := constraint.AggregatedClassification; source != "" {
-			c.script(path.Child("aggregatedClassification"), source, script.CheckLua)
+			c.script(path.Child("aggregatedClassification"), source, script.Program{Lua: source})
 			c.rule.aggregation = &script.Program{Lua: source, Global: "resources"}
 		}
 		each(c, path.Child("resourceSelectors"), constraint.ResourceSelectors, maxConstraints, func(path *field.Path, given v1alpha1.ResourceSelector) {
@@ -210,12 +209,13 @@ func (c *compiler) labelSelector(path *field.Path, given v1alpha1.ResourceSelect
 
 func (c *compiler) program(path *field.Path, given v1alpha1.ResourceSelector) *script.Program {
 	c.require(given.Evaluate == "" || given.Script == "", path, "set evaluate or script, not both")
-	c.script(path.Child("evaluate"), given.Evaluate, script.CheckLua)
-	c.script(path.Child("script"), given.Script, script.CheckLua)
+	c.script(path.Child("evaluate"), given.Evaluate, script.Program{Lua: given.Evaluate})
+	c.script(path.Child("script"), given.Script, script.Program{Lua: given.Script})
 	each(c, path.Child("evaluateCEL"), given.EvaluateCEL, maxCELRules, func(path *field.Path, rule v1alpha1.CELRule) {
 		c.require(rule.Name != "", path.Child("name"), "must not be empty")
 		c.length(path.Child("name"), rule.Name, maxName)
-		c.script(path.Child("rule"), rule.Rule, script.CheckCEL)
+		c.require(rule.Rule != "", path.Child("rule"), "must not be empty")
+		c.script(path.Child("rule"), rule.Rule, script.Program{CEL: []v1alpha1.CELRule{rule}})
 	})
 	program := &script.Program{Lua: cmp.Or(given.Evaluate, given.Script), Global: "obj", CEL: slices.Clone(given.EvaluateCEL)}
 	if program.Lua == "" && len(program.CEL) == 0 {
@@ -224,52 +224,10 @@ func (c *compiler) program(path *field.Path, given v1alpha1.ResourceSelector) *s
 	return program
 }
 
-func (c *compiler) script(path *field.Path, source string, check func(string) error) {
-	if c.length(path, source, maxScript) {
-		c.check(path, check(source))
-	}
-}
-
-func (c *compiler) length(path *field.Path, text string, limit int) bool {
-	fits := utf8.RuneCountInString(text) <= limit
-	if !fits {
-		c.mistakes = append(c.mistakes, field.TooLongCharacters(path, text, limit))
-	}
-	return fits
-}
-
-func (c *compiler) valid(path *field.Path, value string, validate func(string) []string) {
-	if messages := validate(value); len(messages) > 0 {
-		c.mistakes = append(c.mistakes, field.Invalid(path, value, messages[0]))
-	}
-}
-
-func (c *compiler) check(path *field.Path, err error) {
-	if err != nil {
-		c.require(false, path, err.Error())
-	}
-}
-
-func (c *compiler) require(holds bool, path *field.Path, message string) {
-	if !holds {
-		c.mistakes = append(c.mistakes, field.Invalid(path, field.OmitValueType{}, message))
-	}
-}
-
-func oneOf[T ~string](c *compiler, path *field.Path, value T, allowed []T) {
-	if !slices.Contains(allowed, value) {
-		c.mistakes = append(c.mistakes, field.NotSupported(path, value, allowed))
-	}
-}
-
-// each visits the items of a list, unless there are too many.
-func each[T any](c *compiler, path *field.Path, items []T, limit int, visit func(*field.Path, T)) {
-	if len(items) > limit {
-		c.mistakes = append(c.mistakes, field.TooMany(path, len(items), limit))
-		return
-	}
-	for i, item := range items {
-		visit(path.Index(i), item)
+// script leaves a text for Check to compile.
+func (c *compiler) script(path *field.Path, text string, program script.Program) {
+	if c.length(path, text, maxScript); text != "" {
+		c.rule.checker.sources = append(c.rule.checker.sources, source{path: path, program: program})
 	}
 }
 

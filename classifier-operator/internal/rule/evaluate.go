@@ -10,8 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/labels"
-
 	"flotilla.dev/classifier-operator/api/v1alpha1"
 	"flotilla.dev/classifier-operator/internal/observe"
 	"flotilla.dev/classifier-operator/internal/script"
@@ -57,8 +55,8 @@ func (e *Evaluator) Forget() { clear(e.answers) }
 
 // Evaluate judges a cluster that is known to be reachable.
 func (e *Evaluator) Evaluate(ctx context.Context, source Source) Evaluation {
-	if e.rule.Invalid != nil {
-		return Evaluation{Verdict: Undecided(observe.Problemf(v1alpha1.ReasonInvalidRule, "%v", e.rule.Invalid))}
+	if validity := e.rule.Check(e.scripts); validity.Err != nil {
+		return Evaluation{Verdict: Undecided(observe.Problemf(v1alpha1.ReasonInvalidRule, "%v", validity.Err)), OverLimit: validity.Tentative}
 	}
 	e.overLimit = nil
 	checks := e.checkVersions(ctx, source)
@@ -127,7 +125,7 @@ func (e *Evaluator) checkSelector(ctx context.Context, source Source, index int)
 	}
 	var selected []*observe.Object
 	for _, object := range listing.Objects {
-		if s.labels.Matches(labels.Set(object.Labels)) {
+		if s.labels.Matches(&object.Labels) {
 			selected = append(selected, object)
 		}
 	}

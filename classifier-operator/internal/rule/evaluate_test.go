@@ -64,7 +64,7 @@ func (f *fake) evaluator(t *testing.T, spec string) *Evaluator {
 	spec = strings.ReplaceAll(spec, "kind:", "version: v1, kind:")
 	require.NoError(t, yaml.UnmarshalStrict([]byte("{classifierLabels: [{key: k}], "+spec+"}"), &classifier.Spec))
 	rule := Compile(&classifier)
-	require.NoError(t, rule.Invalid)
+	require.NoError(t, rule.Check(new(fake)).Err)
 	return NewEvaluator(rule, f)
 }
 

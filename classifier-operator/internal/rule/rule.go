@@ -17,7 +17,7 @@ import (
 	"flotilla.dev/classifier-operator/internal/version"
 )
 
-// Rule is one generation of a Classifier, compiled. It never changes.
+// Rule is one generation of a Classifier, compiled. Its fields never change.
 type Rule struct {
 	Name       string
 	UID        types.UID
@@ -27,8 +27,6 @@ type Rule struct {
 	Adopt        bool
 	RemovalDelay time.Duration
 	Deleting     bool
-	// Invalid lists the mistakes in the Classifier, if it has any.
-	Invalid error
 	// Needs is what must be read from a cluster.
 	Needs observe.Needs
 
@@ -36,6 +34,9 @@ type Rule struct {
 	selectors   []selector
 	aggregation *script.Program
 	lane        script.Lane
+	// malformed lists the mistakes outside of scripts.
+	malformed error
+	checker   checker
 }
 
 type versionBound struct {
@@ -59,7 +60,7 @@ type selector struct {
 
 // HasScripts reports whether the rule's answer can change with the clock alone.
 func (r *Rule) HasScripts() bool {
-	return r.aggregation != nil || slices.ContainsFunc(r.selectors, func(s selector) bool { return s.program != nil })
+	return len(r.checker.sources) > 0
 }
 
 // Rivals reports whether two rules want the same key.

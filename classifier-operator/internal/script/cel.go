@@ -19,12 +19,6 @@ var celEnvironment = sync.OnceValues(func() (*cel.Env, error) {
 	return cel.NewEnv(cel.Variable(celVariable, cel.DynType), cel.CrossTypeNumericComparisons(true), cel.OptionalTypes(), ext.Strings())
 })
 
-// CheckCEL returns the first mistake in a rule, without running it.
-func CheckCEL(rule string) error {
-	_, err := compileCEL(rule)
-	return err
-}
-
 func compileCEL(rule string) (cel.Program, error) {
 	environment, err := celEnvironment()
 	if err != nil {

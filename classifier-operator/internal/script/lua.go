@@ -20,12 +20,6 @@ var (
 	allowedInOS = []string{"date", "difftime", "time"}
 )
 
-// CheckLua returns the first mistake in a script, without running it.
-func CheckLua(source string) error {
-	_, err := compileLua(source)
-	return err
-}
-
 func compileLua(source string) (*lua.FunctionProto, error) {
 	const name = "Lua"
 	chunk, err := parse.Parse(strings.NewReader(source), name)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -39,7 +40,7 @@ func celProgram(rules ...string) Program {
 }
 
 // inProcess has no time limit, so a busy machine cannot change its answer.
-func inProcess(program Program) Answer { return run(compile(program), []byte(object)) }
+func inProcess(program Program) Answer { return compile(program).run([]byte(object)) }
 
 func TestTrueAnswers(t *testing.T) {
 	for _, program := range []Program{
@@ -83,11 +84,11 @@ func TestLuaReachesNothingOutside(t *testing.T) {
 }
 
 func TestEachCallHasFreshGlobals(t *testing.T) {
-	parts := compile(luaProgram(`local clean = seen == nil and string.seen == nil and getmetatable("").seen == nil
+	program := compile(luaProgram(`local clean = seen == nil and string.seen == nil and getmetatable("").seen == nil
 		seen, string.seen, getmetatable("").seen = 1, 1, 1
 		return {matching = clean}`))
 	for range 2 {
-		require.Equal(t, Answer{Matching: true}, run(parts, []byte(object)))
+		require.Equal(t, Answer{Matching: true}, program.run([]byte(object)))
 	}
 }
 
@@ -107,6 +108,7 @@ func TestLimitsEndTheEvaluationButNotThePool(t *testing.T) {
 	for name, program := range map[string]Program{
 		"endless":          luaProgram(`while true do pcall(function() while true do end end) end`),
 		"one library call": luaProgram(`string.find(string.rep("a", 5000), ".-.-.-.-.-b"); return {matching = true}`),
+		"compiling":        celProgram("[1]" + strings.Repeat(".map(a, {a: a})", 40) + ".size() > 0"),
 		"doubling":         luaProgram(`local s = "x"; while true do s = s .. s end`),
 	} {
 		answers, err := pool.Run(t.Context(), NewLane(), program, inputs)

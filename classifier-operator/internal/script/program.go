@@ -16,6 +16,9 @@ const (
 	memoryLimit = 256 << 20
 )
 
+// CompileOnly is the input that fails if a Program does not compile, and runs none of it.
+var CompileOnly []byte
+
 // Program is true of an input if any of its CEL rules, or its Lua, is.
 type Program struct {
 	CEL []v1alpha1.CELRule

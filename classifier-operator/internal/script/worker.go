@@ -24,8 +24,8 @@ func Serve(in io.Reader, out io.Writer) error {
 
 	requests, answers := gob.NewDecoder(in), gob.NewEncoder(out)
 	var (
-		parts  []part
-		answer Answer // The first one only says that the worker has started.
+		program compiled
+		answer  Answer // The first one only says that the worker has started.
 	)
 	for {
 		if err := answers.Encode(answer); err != nil {
@@ -40,9 +40,9 @@ func Serve(in io.Reader, out io.Writer) error {
 		// The parent enforces the time limit, unless it has died.
 		orphaned := time.AfterFunc(5*timeLimit, func() { os.Exit(1) })
 		if next.Program != nil {
-			parts = compile(*next.Program)
+			program = compile(*next.Program)
 		}
-		answer = run(parts, next.Input)
+		answer = program.run(next.Input)
 		answer.Message = names.Clip(answer.Message, v1alpha1.MaxMessageBytes)
 		orphaned.Stop()
 	}
@@ -51,34 +51,46 @@ func Serve(in io.Reader, out io.Writer) error {
 // part is one CEL rule or Lua script, which takes decoded JSON.
 type part func(input any) Answer
 
-func compile(program Program) []part {
+// compiled is a Program that is ready to run, or the first mistake in it.
+type compiled struct {
+	parts []part
+	err   error
+}
+
+func compile(program Program) compiled {
 	var parts []part
-	add := func(compiled part, err error) {
-		if err != nil {
-			compiled = func(any) Answer { return failure(err) }
-		}
-		parts = append(parts, compiled)
-	}
 	for _, rule := range program.CEL {
-		compiled, err := compileCEL(rule.Rule)
-		add(func(input any) Answer { return runCEL(rule.Name, compiled, input) }, err)
+		expression, err := compileCEL(rule.Rule)
+		if err != nil {
+			return compiled{err: err}
+		}
+		parts = append(parts, func(input any) Answer { return runCEL(rule.Name, expression, input) })
 	}
 	if program.Lua != "" {
-		compiled, err := compileLua(program.Lua)
-		add(func(input any) Answer { return runLua(compiled, program.Global, input) }, err)
+		function, err := compileLua(program.Lua)
+		if err != nil {
+			return compiled{err: err}
+		}
+		parts = append(parts, func(input any) Answer { return runLua(function, program.Global, input) })
 	}
-	return parts
+	return compiled{parts: parts}
 }
 
 // run is a three-valued "or": a true part outweighs a failed one, and a failed
 // one outweighs a false one.
-func run(parts []part, inputJSON []byte) Answer {
+func (c compiled) run(inputJSON []byte) Answer {
+	if c.err != nil {
+		return failure(c.err)
+	}
+	if len(inputJSON) == 0 {
+		return Answer{}
+	}
 	var input any
 	if err := utiljson.Unmarshal(inputJSON, &input); err != nil {
 		return failure(err)
 	}
 	var combined Answer
-	for _, part := range parts {
+	for _, part := range c.parts {
 		answer := part(input)
 		if answer.Matching || answer.OverLimit {
 			return answer

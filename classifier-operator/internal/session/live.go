@@ -11,7 +11,7 @@ import (
 // calls, each of which is then certain to have begun after that change.
 type live struct {
 	session *Session
-	moment  uint64
+	round
 }
 
 func (l live) Version(context.Context) (string, error) {
@@ -23,7 +23,11 @@ func (l live) Ready(context.Context) error {
 	return err
 }
 
-func (l live) List(_ context.Context, query observe.Query, detail observe.Detail) (observe.Listing, error) {
+func (l live) List(ctx context.Context, query observe.Query, detail observe.Detail) (observe.Listing, error) {
+	// A rule's first result usually comes from a list that was made for it.
+	if listing, err := l.session.watcher.List(ctx, query, detail); err == nil && listing.ListedAt.After(l.freshAfter) {
+		return listing, nil
+	}
 	return shared(l, fmt.Sprintf("%q %d", query, detail), func(ctx context.Context) (observe.Listing, error) {
 		return l.session.client.List(ctx, query, detail)
 	})

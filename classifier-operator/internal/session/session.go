@@ -75,10 +75,11 @@ func (s *Session) Observe(rules rule.Set, owners sets.Set[string]) report.Observ
 	if err != nil {
 		return report.Unobserved(rules, err)
 	}
-	s.heldBack = false
+	overtakers := s.overtakers()
+	s.heldBack = overtakers.Len() > 0
 	return report.Observation{Version: version, Results: rules.Results(func(r *rule.Rule) v1alpha1.ClassifierResult {
 		t := s.tasks[r]
-		if t == nil || s.overtookRival(t) {
+		if t == nil || overtakers.Has(t) {
 			return r.Result(rule.Undecided(observe.ErrPending))
 		}
 		result := r.Result(t.verdict)
@@ -87,19 +88,22 @@ func (s *Session) Observe(rules rule.Set, owners sets.Set[string]) report.Observ
 	})}
 }
 
-// overtookRival reports whether t has matched on a change that an older rule
+// overtakers returns the tasks that have matched on a change which an older rule
 // for the same key has yet to judge. Left alone, the faster would win the key.
-func (s *Session) overtookRival(t *task) bool {
-	if t.verdict.Result != v1alpha1.Match {
-		return false
-	}
-	for _, older := range s.rules[:slices.Index(s.rules, t.rule)] {
-		if rival := s.tasks[older]; rival != nil && rival.behind(t.decidedAt) && older.Rivals(t.rule) {
-			s.heldBack = true
-			return true
+func (s *Session) overtakers() sets.Set[*task] {
+	found := sets.New[*task]()
+	var olderAndBusy []*task
+	for _, r := range s.rules {
+		switch t := s.tasks[r]; {
+		case t == nil:
+		case t.behind(s.clock):
+			olderAndBusy = append(olderAndBusy, t)
+		case t.verdict.Result == v1alpha1.Match &&
+			slices.ContainsFunc(olderAndBusy, func(older *task) bool { return older.behind(t.decidedAt) && older.rule.Rivals(r) }):
+			found.Insert(t)
 		}
 	}
-	return false
+	return found
 }
 
 // ConnectionChanged implements observe.Handler.

@@ -32,7 +32,7 @@ type task struct {
 
 	// The session's lock guards the rest.
 	verdict rule.Verdict
-	// since is when the result began, and confirmed when it was last read live.
+	// since is when the result and its reason began, and confirmed when it was last read live.
 	since, confirmed time.Time
 	// reconfirmAt is when a NoMatch is to be read live again, if ever.
 	reconfirmAt time.Time
@@ -48,7 +48,7 @@ type task struct {
 func newTask(s *Session, r *rule.Rule) *task {
 	t := &task{
 		session: s, rule: r, evaluator: rule.NewEvaluator(r, s.scripts), backoff: observe.NewBackoff(),
-		scriptsRanAt: time.Now(), verdict: rule.Undecided(observe.ErrPending),
+		scriptsRanAt: time.Now(), verdict: rule.Undecided(observe.ErrPending), since: time.Now(),
 	}
 	t.ctx, t.stop = context.WithCancel(s.ctx)
 	context.AfterFunc(t.ctx, func() {
@@ -123,6 +123,8 @@ type round struct {
 	moment uint64
 	// confirm says that a NoMatch must be read live.
 	confirm bool
+	// freshAfter is when a list must have been made to confirm it.
+	freshAfter time.Time
 }
 
 func (t *task) work() {
@@ -156,8 +158,12 @@ func (t *task) begin() (round, bool) {
 	}
 	t.running, t.firstQueued = t.firstQueued, 0
 	now := time.Now()
-	confirm := t.verdict.Result != v1alpha1.NoMatch || !t.reconfirmAt.IsZero() && !now.Before(t.reconfirmAt)
-	return round{began: now, moment: t.lastQueued, confirm: confirm}, true
+	next := round{began: now, moment: t.lastQueued, freshAfter: now}
+	next.confirm = t.verdict.Result != v1alpha1.NoMatch || !t.reconfirmAt.IsZero() && !now.Before(t.reconfirmAt)
+	if t.verdict.Reason == v1alpha1.ReasonPending {
+		next.freshAfter = t.since
+	}
+	return next, true
 }
 
 // evaluate judges from the watches, and then live if that gives a NoMatch that
@@ -175,7 +181,7 @@ func (t *task) evaluate(r round) (evaluation rule.Evaluation, confirmed, retry b
 	if evaluation.Result != v1alpha1.NoMatch || !r.confirm {
 		return evaluation, false, false
 	}
-	evaluation = t.evaluator.Confirm(t.ctx, live{session: t.session, moment: r.moment})
+	evaluation = t.evaluator.Confirm(t.ctx, live{session: t.session, round: r})
 	return evaluation, true, evaluation.Result != v1alpha1.NoMatch
 }
 
@@ -186,7 +192,7 @@ func (t *task) finish(r round, verdict rule.Verdict, confirmed bool, retryAt tim
 		return
 	}
 	changed, now := verdict != t.verdict, time.Now()
-	if verdict.Result != t.verdict.Result {
+	if verdict.Result != t.verdict.Result || verdict.Reason != t.verdict.Reason {
 		t.since, t.decidedAt, t.reconfirmAt = now, r.moment, time.Time{}
 	}
 	if confirmed {
