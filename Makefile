@@ -2,6 +2,7 @@ OPERATORS := microvm-operator classifier-operator dns-monitor storage-operator i
 MODULES := pkg $(OPERATORS) test
 PACKAGES := $(MODULES:%=./%/...)
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+PROVIDER_VERSION ?= v0.1.0
 BIN := $(CURDIR)/.cache/bin
 
 # What the demo and the tests run beside the operators; see tools/install.
@@ -10,7 +11,7 @@ TEST_PROGRAMS := $(DEMO_PROGRAMS) clusterctl kubeadm-bootstrap kubeadm-control-p
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo test bench build generate lint vet tidy check-generated check-modules FORCE
+.PHONY: help demo test bench build provider generate lint vet tidy check-generated check-modules FORCE
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -39,6 +40,10 @@ bin/%: FORCE
 $(BIN)/%: FORCE
 	@echo "==> Building the $*"
 	@go build -ldflags '-s -w' -o $@ ./test/cmd/$*
+
+provider: ## Write microvm-operator's files for clusterctl into dist/
+	@tools/install kubernetes
+	microvm-operator/provider/assemble $(BIN)/kubectl $(PROVIDER_VERSION) dist
 
 generate: generate-pkg $(OPERATORS:%=generate-%) ## Regenerate deep-copy code, CRDs and RBAC
 

@@ -109,7 +109,7 @@ func TestScenario13_RecordsJoinUpAndExpire(t *testing.T) {
 	require.InEpsilon(t, 2*3600, used, 0.15)
 
 	// Expiry takes days, so its reconciler runs here on a clock that is set forward.
-	live := a.running(count(0))
+	live := a.add("live", count(0))
 	a.WaitFor(t, live, func(c require.TestingT) { require.NotZero(c, live.Status.Metering.WindowStart) })
 	a.Edit(t, prices, func() { prices.Spec.Interval = 60 })
 	a.backdate(live, time.Now().Add(-3*time.Hour))
