@@ -8,6 +8,12 @@ BIN := $(CURDIR)/.cache/bin
 # What the demo and the tests run beside the operators; see tools/install.
 DEMO_PROGRAMS := haproxy:haproxy setpriv:util-linux kubernetes moto etcd cluster-api
 TEST_PROGRAMS := $(DEMO_PROGRAMS) clusterctl kubeadm-bootstrap kubeadm-control-plane
+# The throw-away node and the registry, which only the tests that need root use.
+ifeq ($(shell id -u),0)
+TEST_PROGRAMS += containerd:containerd ctr:containerd runc:runc host-local:containernetworking-plugins busybox:busybox-static \
+	ip:iproute2 iptables:iptables conntrack:conntrack docker-registry:docker-registry
+endif
+LEFT_OUT := $(CURDIR)/.cache/left-out
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
@@ -24,7 +30,9 @@ demo: ## Run all five operators on a local control plane
 test: ## Run the unit and integration tests (PACKAGES=./test/microvm TESTFLAGS='-v -run Ready')
 	@tools/install $(TEST_PROGRAMS)
 	@$(MAKE) --no-print-directory build
-	RAPID_SEED=$${RAPID_SEED:-1} go test -count=1 -timeout 20m -parallel 12 $(TESTFLAGS) $(PACKAGES)
+	@rm -f $(LEFT_OUT)
+	FLOTILLA_LEFT_OUT=$(LEFT_OUT) RAPID_SEED=$${RAPID_SEED:-1} go test -count=1 -timeout 20m -parallel 12 $(TESTFLAGS) $(PACKAGES)
+	@! test -s $(LEFT_OUT) || { echo 'These tests need root and were left out. Run them with: sudo env "PATH=$$PATH" make test'; sort $(LEFT_OUT) | sed 's/^/  /'; }
 
 bench: ## Measure the speed targets and fail on a miss (ONLY=microvm-operator)
 	@tools/install $(TEST_PROGRAMS)
