@@ -20,7 +20,7 @@ func connect(t *testing.T, options flintlocksim.Options) (*flintlocksim.Host, mi
 	host := flintlocksim.Start(t, options)
 	connection, err := grpc.NewClient("passthrough:///"+host.Endpoint, grpc.WithTransportCredentials(insecure.NewCredentials()))
 	require.NoError(t, err)
-	t.Cleanup(func() { connection.Close() })
+	t.Cleanup(func() { require.NoError(t, connection.Close()) })
 	return host, microvmv1.NewMicroVMClient(connection)
 }
 

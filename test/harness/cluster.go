@@ -52,7 +52,7 @@ func StartCluster(t T, schemes ...func(*runtime.Scheme) error) *Cluster {
 
 	auditLog := filepath.Join(dir, "audit.log")
 	apiServer := &envtest.APIServer{Path: endingWithUs(t, "kube-apiserver"), CertDir: dir, Out: log, Err: log}
-	apiServer.SecureServing.Address, apiServer.SecureServing.Port = Loopback, strconv.Itoa(Port(t))
+	apiServer.Address, apiServer.Port = Loopback, strconv.Itoa(Port(t))
 	apiServer.Configure().
 		Set("advertise-address", Loopback).
 		Set("endpoint-reconciler-type", "none").

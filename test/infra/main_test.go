@@ -32,29 +32,29 @@ func TestDemo(t *testing.T) {
 }
 
 // onEC2 starts a parallel test whose manager notices drift quickly.
-func onEC2(t *testing.T, args ...string) (*account, *cloudsim.EC2) {
+func onEC2(t *testing.T) (*account, *cloudsim.EC2) {
 	t.Parallel()
 	ec2 := moto.NewAccount(t)
-	a := start(t, ec2, args...)
+	a := start(t, ec2)
 	t.Cleanup(func() { require.Subset(t, policyActions(t), actionsOf(ec2.Calls())) })
 	return a, ec2
 }
 
 // onBothClouds runs a test against EC2, and then as scenario 15 against ECS without AWS credentials.
-func onBothClouds(t *testing.T, test func(*testing.T, *account), args ...string) {
+func onBothClouds(t *testing.T, test func(*testing.T, *account)) {
 	t.Parallel()
 	t.Run("AWS", func(t *testing.T) {
-		a, _ := onEC2(t, args...)
+		a, _ := onEC2(t)
 		test(t, a)
 	})
 	t.Run("Scenario15_Aliyun", func(t *testing.T) {
 		t.Parallel()
-		test(t, start(t, cloudsim.StartECS(t), args...))
+		test(t, start(t, cloudsim.StartECS(t)))
 	})
 }
 
-func start(t *testing.T, cloud cloudsim.Cloud, args ...string) *account {
-	a := startAccount(t, shared, cloud, append([]string{"--sync-period", "4s"}, args...)...)
+func start(t *testing.T, cloud cloudsim.Cloud) *account {
+	a := startAccount(t, shared, cloud, "--sync-period", "4s")
 	t.Cleanup(func() { require.NotRegexp(t, "very-secret|PRIVATE KEY", a.manager.Log(t)) })
 	return a
 }

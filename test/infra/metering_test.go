@@ -39,7 +39,7 @@ func TestScenario12_ExactCosts(t *testing.T) {
 			record := a.waitForRecords(2)[0].Spec
 			require.Equal(t, total, record.Total)
 			require.Equal(t, []int64{start.Unix(), start.Add(window).Unix()}, []int64{record.Start.Unix(), record.End.Unix()})
-			require.EqualValues(t, 4*window.Seconds(), record.Resources[infrav1.ResourceCPU].Used)
+			require.Equal(t, int64(4*minutes*60), record.Resources[infrav1.ResourceCPU].Used)
 			require.Equal(t, []infrav1.UsageHost{{Flavor: "t2.medium", Count: 2, Volumes: []infrav1.UsageVolume{{Capacity: 33, VolumeType: "gp3"}, {Capacity: 34, VolumeType: "gp3"}}}}, record.Hosts)
 			stored := &a.records()[0]
 			require.ErrorContains(t, a.TryEdit(t, stored, func() { stored.Spec.Total = "0" }), "immutable")
@@ -69,12 +69,15 @@ func TestScenario12_PlanPredictsAndChangesNothing(t *testing.T) {
 	for from, mistake := range map[string][2]string{
 		"count: 2":      {"cuont: 2", `unknown field "spec.hosts[0].cuont"`},
 		"platform: aws": {"platform: aliyun", "platform is immutable"},
+		"kind: Infra":   {"kind: Infras", `kind "Infras"`},
 		"flotilla.dev":  {"sealos.io", "must be infra.flotilla.dev/v1alpha1"},
 	} {
 		result = a.plan(a.example(from, mistake[0]))
 		require.Equal(t, 1, result.ExitCode)
 		require.Contains(t, result.Stderr, mistake[1])
 	}
+	free := harness.WriteFile(t, "prices.yaml", []byte(harness.Example(t, binary, "prices.yaml", ", price: 55", "")))
+	require.Contains(t, a.plan(a.example(), "--prices", free).Stderr, "infra/Memory needs a positive unit and a price")
 	require.Equal(t, before, a.cloud.State())
 	a.Refresh(t, infra)
 	require.EqualValues(t, 1, infra.Generation)

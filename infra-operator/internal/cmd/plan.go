@@ -19,8 +19,8 @@ import (
 	"flotilla.dev/pkg/cli"
 )
 
-// planBlocked is the exit status when some of the manifest would not take effect.
-const planBlocked = cli.ExitError(2)
+// errBlocked is the exit status when some of the manifest would not take effect.
+const errBlocked = cli.ExitError(2)
 
 type plan struct {
 	clouds
@@ -88,7 +88,7 @@ func (p *plan) run(ctx context.Context, stdin io.Reader, out io.Writer) error {
 			return err
 		}
 		if !outlook.Final.Settled() {
-			result = planBlocked
+			result = errBlocked
 		}
 	}
 	return result

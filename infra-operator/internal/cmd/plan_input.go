@@ -3,9 +3,10 @@ package cmd
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
-	"strings"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/util/retry"
@@ -36,11 +37,20 @@ func readPlanFiles(file, pricesFile string, stdin io.Reader) (files planFiles, e
 	if err := lists[0].Decode(files.prices); err != nil {
 		return files, err
 	}
+	// A price that is left out must not pass for a price of zero.
+	var stated struct {
+		Spec struct {
+			Resources map[string]struct{ Price *int64 }
+		}
+	}
+	if err := json.Unmarshal(lists[0].JSON, &stated); err != nil {
+		return files, err
+	}
 	for name, price := range files.prices.Spec.Resources {
 		if name != infrav1.ResourceCPU && name != infrav1.ResourceMemory && name != infrav1.ResourceVolume {
 			return files, fmt.Errorf("%s: spec.resources has %q; the keys must be infra/CPU, infra/Memory or infra/Volume", pricesFile, name)
 		}
-		if price.Unit.Sign() <= 0 || price.Price < 0 {
+		if price.Unit.Sign() <= 0 || price.Price < 0 || stated.Spec.Resources[name].Price == nil {
 			return files, fmt.Errorf("%s: %s needs a positive unit and a price that is not negative", pricesFile, name)
 		}
 	}
@@ -53,7 +63,9 @@ func readKind(file, kind string, stdin io.Reader) (found []manifest.Document, er
 		return nil, err
 	}
 	for _, document := range documents {
-		if !strings.EqualFold(document.Kind, kind) && document.Kind != "" {
+		ours := document.GroupVersionKind().Group == infrav1.GroupVersion.Group
+		misspelt := ours && !slices.Contains([]string{"Infra", "InfraResource", "InfraUsage"}, document.Kind)
+		if document.Kind != kind && document.Kind != "" && !misspelt {
 			continue
 		}
 		if want := infrav1.GroupVersion.String(); document.APIVersion != want || document.Kind != kind {
