@@ -31,7 +31,7 @@ func (l *labeler) observe(ctx context.Context, link *link, member *fleet.Member,
 		return report.Observation{}, err
 	}
 	if link.problem != nil {
-		return report.Unobserved(rules, link.problem), nil
+		return report.Unobserved(rules, link.problem), nil //nolint:nilerr // A bad kubeconfig is a result, which no retry changes.
 	}
 	if l.fleet.Mode == AgentSendReportsNoGateway {
 		return l.observeThroughAgent(link, member, stored, rules)

@@ -13,9 +13,9 @@ import (
 const (
 	// Prefix begins the operator's own labels and annotations. No Classifier may set a label under it.
 	Prefix = "classifier.flotilla.dev/"
-	// ClusterLabel, with the value "true", registers a kubeconfig Secret as a cluster.
+	// ClusterLabel registers a kubeconfig Secret as a cluster, if its value is "true".
 	ClusterLabel = Prefix + "cluster"
-	// OwnersAnnotation, on a cluster object, is a JSON map from label key to Classifier name.
+	// OwnersAnnotation is a JSON map from label key to Classifier name, on a cluster's object.
 	OwnersAnnotation = Prefix + "owners"
 	// LabelsFinalizer keeps a Classifier until no cluster carries its labels.
 	LabelsFinalizer = Prefix + "labels"

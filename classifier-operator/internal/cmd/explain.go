@@ -17,7 +17,7 @@ import (
 	"flotilla.dev/pkg/logging"
 )
 
-const exitUnknown cli.ExitError = 2
+const errUnknownResult cli.ExitError = 2
 
 type explainFlags struct {
 	kubeconfig              cli.Kubeconfig
@@ -73,7 +73,7 @@ func (f *explainFlags) run(cmd *cobra.Command) error {
 	if err := write(explanation, cmd.OutOrStdout()); err != nil || !explanation.HasUnknown() {
 		return err
 	}
-	return exitUnknown
+	return errUnknownResult
 }
 
 func (f *explainFlags) explain(ctx context.Context, scripts *script.Pool, proposed []v1alpha1.Classifier) (explain.Explanation, error) {
@@ -95,9 +95,9 @@ func (f *explainFlags) explain(ctx context.Context, scripts *script.Pool, propos
 		}
 		only = &ref
 	}
-	config, _, err := f.kubeconfig.Load()
+	management, _, err := f.kubeconfig.Client(v1alpha1.AddToScheme)
 	if err != nil {
 		return explain.Explanation{}, err
 	}
-	return explain.Fleet(ctx, scripts, config, proposed, only)
+	return explain.Fleet(ctx, scripts, management, proposed, only)
 }

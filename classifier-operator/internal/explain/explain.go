@@ -11,8 +11,6 @@ import (
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -63,15 +61,11 @@ func Target(ctx context.Context, scripts rule.Scripts, config *rest.Config, prop
 
 // Fleet explains the installed Classifiers, overlaid with proposed, on one
 // registered cluster or, if only is nil, on all.
-func Fleet(ctx context.Context, scripts rule.Scripts, management *rest.Config, proposed []v1alpha1.Classifier, only *fleet.Ref) (Explanation, error) {
-	reader, err := newReader(management)
-	if err != nil {
-		return Explanation{}, err
-	}
+func Fleet(ctx context.Context, scripts rule.Scripts, reader client.Reader, proposed []v1alpha1.Classifier, only *fleet.Ref) (Explanation, error) {
 	var installed v1alpha1.ClassifierList
 	// Files can be tried before the operator is installed.
 	if err := reader.List(ctx, &installed); err != nil && (!meta.IsNoMatchError(err) || len(proposed) == 0) {
-		return Explanation{}, fmt.Errorf("cannot list the Classifiers at %s: %w", management.Host, err)
+		return Explanation{}, fmt.Errorf("cannot list the Classifiers: %w", err)
 	}
 	e := newExplainer(scripts, installed.Items, proposed)
 
@@ -105,16 +99,6 @@ func Fleet(ctx context.Context, scripts rule.Scripts, management *rest.Config, p
 		return Explanation{}, fmt.Errorf("the cluster %s is not registered", only)
 	}
 	return Explanation{Clusters: clusters}, nil
-}
-
-func newReader(config *rest.Config) (client.Reader, error) {
-	scheme, builder := runtime.NewScheme(), runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, v1alpha1.AddToScheme)
-	if err := builder.AddToScheme(scheme); err != nil {
-		return nil, err
-	}
-	config = rest.CopyConfig(config)
-	config.Timeout = observe.RequestTimeout
-	return client.New(config, client.Options{Scheme: scheme})
 }
 
 func keysOf(ctx context.Context, reader client.Reader, kind fleet.Kind, only *fleet.Ref) ([]client.ObjectKey, error) {

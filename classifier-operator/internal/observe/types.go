@@ -77,7 +77,7 @@ type Listing struct {
 
 // Problem is why something could not be found out. Its message is the same
 // each time that the same thing is wrong, so that it can be stored in status.
-type Problem struct {
+type Problem struct { //nolint:errname // It is more often a cluster's state than a failed call.
 	Reason  v1alpha1.Reason
 	Message string
 }

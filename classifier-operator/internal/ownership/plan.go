@@ -15,8 +15,8 @@ import (
 // Action is what happens to one key.
 type Action string
 
+// The actions, of which the first three alter the label.
 const (
-	// Add, Change and Remove alter the label.
 	Add    Action = "Add"
 	Change Action = "Change"
 	Remove Action = "Remove"
