@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"flotilla.dev/pkg/conditions"
 	"flotilla.dev/test/harness"
 )
 
@@ -28,7 +29,7 @@ func Bench(t harness.T) []harness.Figure {
 	b := newBench(t)
 	b.fleet()
 	b.largeFleet()
-	b.largeCluster()
+	b.oneCluster()
 	return b.figures
 }
 
@@ -92,17 +93,45 @@ func (b *bench) largeFleet() {
 	b.awaitEvaluated(0, func() {})
 }
 
-func (b *bench) largeCluster() {
+func (b *bench) oneCluster() {
 	operator := b.management.StartManager(b, operatorName)
 	defer operator.Stop()
 	for _, classifier := range b.classifiers {
 		b.management.Delete(b, classifier)
 		b.management.WaitGone(b, classifier)
 	}
+	cluster := b.register(b.managed, "single", 1)[0].(*corev1.Secret)
+	b.arrivals(cluster)
+	b.largeCluster(operator)
+}
+
+// arrivals times a new kind and a new kubeconfig.
+func (b *bench) arrivals(cluster *corev1.Secret) {
+	bind(b, b.managed, "cluster-admin", cluster.Name)
+	classifier := applyClassifier(b, b.management, "widgets", "classifierLabels: [{key: "+triggerLabel+"}], removalDelay: 0s, "+
+		"deployedResourceConstraints: [{group: bench.example.com, version: v1, kind: Widget, minCount: 1}]")
+	b.management.WaitReady(b, classifier)
+	time.Sleep(5 * time.Second) // Until the operator has stopped looking for the kind.
+	took := b.untilLabelled(cluster.Namespace, 1, true, func() {
+		installCRD(b, b.managed, "bench.example.com", "v1", "Widget")
+		b.managed.Apply(b, benchNamespace, "apiVersion: bench.example.com/v1\nkind: Widget\nmetadata: {name: w}")
+	})
+	b.record("New CRD and object to label", took.Seconds(), "s", new(5.0))
+
+	good := cluster.Data["value"]
+	b.management.Edit(b, cluster, func() { cluster.Data["value"] = nil })
+	b.management.WaitReason(b, classifier, conditions.Ready, "ResultsUnknown")
+	b.managed.Kubectl(b, "delete", "widgets", "--all", "-n", benchNamespace)
+	took = b.untilLabelled(cluster.Namespace, 1, false, func() { b.management.Edit(b, cluster, func() { cluster.Data["value"] = good }) })
+	b.record("Rotated kubeconfig to label", took.Seconds(), "s", new(5.0))
+	b.management.Delete(b, classifier)
+	b.management.WaitGone(b, classifier)
+}
+
+func (b *bench) largeCluster(operator *harness.Operator) {
 	createMany(b, b.managed, largeCluster-objectsPerKind, func(i int) client.Object {
 		return &corev1.ConfigMap{ObjectMeta: benchMeta(objectsPerKind + i), Data: map[string]string{"mode": "on"}}
 	})
-	b.register(b.managed, "single", 1)
 
 	// With the trigger there are enough objects to match, and without it one too few.
 	for _, rule := range []struct{ name, filter string }{

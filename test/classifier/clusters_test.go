@@ -3,14 +3,11 @@ package classifier
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
@@ -22,24 +19,6 @@ import (
 	"flotilla.dev/test/clusterapi"
 	"flotilla.dev/test/harness"
 )
-
-// installCRD installs a namespaced kind that takes any fields.
-func installCRD(t harness.T, cluster *harness.Cluster, group, version, kind string) *apiextensionsv1.CustomResourceDefinition {
-	t.Helper()
-	plural := strings.ToLower(kind) + "s"
-	cluster.InstallCRDs(t, harness.WriteFile(t, "crd.yaml", fmt.Appendf(nil, `
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: %[1]s.%[2]s}
-spec:
-  group: %[2]s
-  scope: Namespaced
-  names: {plural: %[1]s, kind: %[4]s}
-  versions:
-  - {name: %[3]s, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
-`, plural, group, version, kind)))
-	return &apiextensionsv1.CustomResourceDefinition{ObjectMeta: metav1.ObjectMeta{Name: plural + "." + group}}
-}
 
 // custom creates an object in the test's namespace, given its other members in YAML.
 func (f *fixture) custom(cluster *harness.Cluster, apiVersion, kind, name, members string) *unstructured.Unstructured {

@@ -98,6 +98,12 @@ func TestExplainNeedsNoManagementCluster(t *testing.T) {
 	require.Zero(t, result.ExitCode, result.Stderr)
 	require.Regexp(t, `Add +kubernetes=modern`, result.Stdout)
 
+	for field, filter := range map[string]string{"script": "script: 'function ('", "evaluateCEL[0].rule": "evaluateCEL: [{name: sum, rule: '1 + 1'}]"} {
+		result = explain(t, classifierYAML("c", "classifierLabels: [{key: k}], "+having(`{group: "", version: v1, kind: Node, `+filter+"}")), "--target-kubeconfig", managed.Kubeconfig)
+		require.Equal(t, 1, result.ExitCode)
+		require.Contains(t, result.Stderr, "standard input: spec.deployedResourceConstraint.resourceSelectors[0]."+field)
+	}
+
 	result = explain(t, file, "--kubeconfig", managed.Kubeconfig, "--cluster", "Capi/no/such")
 	require.Equal(t, 1, result.ExitCode)
 	require.Equal(t, "classifier-operator: the cluster Capi/no/such is not registered\n", result.Stderr)
@@ -135,7 +141,7 @@ func TestExplainAndAdmissionRefuseTheSame(t *testing.T) {
 		{"field", node("fieldFilters: [{field: 'a=b', operation: Equal}]")},
 	} {
 		file := classifierYAML("refused", c.spec)
-		assert.ErrorContains(t, management.TryApply(t, "", file), c.field)
+		require.ErrorContains(t, management.TryApply(t, "", file), c.field)
 		result := explain(t, file, "--target-kubeconfig", managed.Kubeconfig)
 		assert.Equal(t, 1, result.ExitCode, c.field)
 		assert.Contains(t, result.Stderr, c.field)

@@ -1,14 +1,17 @@
 package classifier
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"flotilla.dev/classifier-operator/api/v1alpha1"
 	"flotilla.dev/pkg/conditions"
+	"flotilla.dev/test/harness"
 )
 
 // waitRefusal waits until a report says that a Classifier cannot set a key, for a cause.
@@ -24,6 +27,15 @@ func (f *fixture) waitRefusal(cluster client.Object, classifier *v1alpha1.Classi
 	})
 }
 
+// scrape returns the operator's metrics.
+func (f *fixture) scrape() string {
+	bind(f, management, "cluster-admin", "scraper")
+	kubeconfig := editKubeconfig(f, management.AccountKubeconfig(f, "scraper"), func(server *clientcmdapi.Cluster, _ *clientcmdapi.AuthInfo) {
+		*server = clientcmdapi.Cluster{Server: "https://" + metricsAddress, InsecureSkipTLSVerify: true}
+	})
+	return management.Kubectl(f, "--kubeconfig", harness.WriteFile(f, "kubeconfig", kubeconfig), "get", "--raw", "/metrics")
+}
+
 func TestScenario08_HandOverHasNoGap(t *testing.T) {
 	f := exclusive(t) // It checks counts over the whole fleet.
 	cluster, owner := f.register("c"), f.apply("owner", f.sets("env", "first"))
@@ -34,6 +46,12 @@ func TestScenario08_HandOverHasNoGap(t *testing.T) {
 	management.WaitReason(f, loser, conditions.Ready, "Conflict")
 	require.Equal(f, new(int32(1)), loser.Status.Conflicting)
 	require.Contains(f, loser.Status.Problems[0].Message, owner.Name)
+
+	metrics := f.scrape()
+	require.Contains(f, metrics, fmt.Sprintf(`flotilla_classifier_conflicts{classifier=%q} 1`, loser.Name))
+	require.Contains(f, metrics, fmt.Sprintf(`flotilla_classifier_results{classifier=%q,result="Match"} 1`, loser.Name))
+	require.Regexp(f, `flotilla_classifier_label_changes_total{action="add"} [1-9]`, metrics)
+	require.Regexp(f, `flotilla_classifier_open_watches [1-9]`, metrics) // At least those for the cluster types.
 
 	history := f.history(cluster, "env")
 	management.Delete(f, owner)
@@ -46,7 +64,7 @@ func TestScenario08_HandOverHasNoGap(t *testing.T) {
 func TestOlderClassifierWinsAKeyThoughItIsSlower(t *testing.T) {
 	f := shared(t)
 	cluster := f.register("c")
-	slow := `evaluate: "function evaluate() for i = 1, 300000 do end return {matching = true} end"`
+	slow := `evaluate: "function evaluate() for i = 1, 100000 do end return {matching = true} end"`
 	older := f.apply("a-older", f.sets("env", "older")+having(f.configMaps(slow)))
 	younger := f.apply("b-younger", f.sets("env", "younger")+having(f.configMaps("")))
 	f.waitResult(cluster, older, "NoMatch")
@@ -98,4 +116,29 @@ func TestRestoredLabelWaitsForItsClassifier(t *testing.T) {
 	f.configMap("a")
 	f.waitLabel(cluster, "env", "other")
 	require.Equal(f, "mine", cluster.Annotations["note"])
+}
+
+func TestDeniedLabelIsReportedAndRetried(t *testing.T) {
+	f := shared(t)
+	cluster := f.register("c")
+	management.Apply(f, "", fmt.Sprintf(`
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: %[1]s}
+spec:
+  matchConstraints:
+    resourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [UPDATE], resources: [secrets]}]
+  validations: [{expression: "object.metadata.namespace != '%[1]s' || !('%[2]s' in object.metadata.labels)"}]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {name: %[1]s}
+spec: {policyName: %[1]s, validationActions: [Deny]}
+`, f.namespace, f.name("c")))
+	harness.Eventually(f, func(c require.TestingT) {
+		require.Error(c, management.Client.Patch(f.Context(), cluster.DeepCopy(), mergePatch(`{"metadata": {"labels": {"`+f.name("c")+`": "yes"}}}`), client.DryRunAll))
+	})
+	f.waitRefusal(cluster, f.classify("c", ""), "c", "cannot be written")
+	management.Kubectl(f, "delete", "validatingadmissionpolicybinding,validatingadmissionpolicy", f.namespace)
+	f.waitLabel(cluster, "c", "yes")
 }

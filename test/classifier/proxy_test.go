@@ -25,7 +25,7 @@ import (
 // registerThrough adds the managed cluster behind a proxy, for the faults that
 // a real API server cannot be made to show on cue. The proxy passes on each
 // request that intercept does not answer.
-func (f *fixture) registerThrough(name string, intercept func(http.ResponseWriter, *http.Request) bool) *corev1.Secret {
+func (f *fixture) registerThrough(intercept func(http.ResponseWriter, *http.Request) bool) *corev1.Secret {
 	target, err := url.Parse(f.managed.Config.Host)
 	require.NoError(f, err)
 	proxy := httputil.NewSingleHostReverseProxy(target)
@@ -38,7 +38,7 @@ func (f *fixture) registerThrough(name string, intercept func(http.ResponseWrite
 		}
 	}))
 	f.Cleanup(server.Close)
-	return f.registerWith(name, editKubeconfig(f, adminKubeconfig(f, f.managed), func(cluster *clientcmdapi.Cluster, _ *clientcmdapi.AuthInfo) {
+	return f.registerWith("c", editKubeconfig(f, adminKubeconfig(f, f.managed), func(cluster *clientcmdapi.Cluster, _ *clientcmdapi.AuthInfo) {
 		*cluster = clientcmdapi.Cluster{Server: server.URL}
 	}))
 }
@@ -60,7 +60,7 @@ func TestStartingServerThatDeniesAKindChangesNoLabel(t *testing.T) {
 	f := shared(t)
 	var starting atomic.Bool
 	starting.Store(true)
-	cluster := f.registerThrough("c", func(w http.ResponseWriter, r *http.Request) bool {
+	cluster := f.registerThrough(func(w http.ResponseWriter, r *http.Request) bool {
 		return starting.Load() && (r.URL.Path == "/readyz" && answer(w, http.StatusInternalServerError, "") ||
 			strings.HasPrefix(r.URL.Path, "/apis/rbac.") && answer(w, http.StatusNotFound, ""))
 	})
@@ -80,7 +80,7 @@ func TestSilentWatchRemovesNoLabel(t *testing.T) {
 	f := shared(t)
 	deletion := make(chan string, 1)
 	var lists atomic.Int32
-	cluster := f.registerThrough("c", func(w http.ResponseWriter, r *http.Request) bool {
+	cluster := f.registerThrough(func(w http.ResponseWriter, r *http.Request) bool {
 		if !f.isWatch(r) {
 			if strings.HasSuffix(r.URL.Path, f.namespace+"/configmaps") {
 				lists.Add(1)
@@ -116,7 +116,7 @@ func TestExpiredWatchIsListedAgain(t *testing.T) {
 	f := shared(t)
 	expire := make(chan struct{})
 	var watches atomic.Int32
-	cluster := f.registerThrough("c", func(w http.ResponseWriter, r *http.Request) bool {
+	cluster := f.registerThrough(func(w http.ResponseWriter, r *http.Request) bool {
 		if !f.isWatch(r) || watches.Add(1) > 1 {
 			return false
 		}
@@ -138,7 +138,7 @@ func TestExpiredWatchIsListedAgain(t *testing.T) {
 func TestSelectorsShareOneMetadataWatch(t *testing.T) {
 	f := shared(t)
 	var metadata, whole atomic.Int32
-	cluster := f.registerThrough("c", func(_ http.ResponseWriter, r *http.Request) bool {
+	cluster := f.registerThrough(func(_ http.ResponseWriter, r *http.Request) bool {
 		if f.isWatch(r) {
 			open := &whole
 			if strings.Contains(r.Header.Get("Accept"), "PartialObjectMetadata") {
@@ -165,4 +165,20 @@ func TestSelectorsShareOneMetadataWatch(t *testing.T) {
 	waitWatches(1, 0)
 	management.Delete(f, two)
 	waitWatches(0, 0)
+}
+
+func TestKindThatCannotBeWatchedIsListed(t *testing.T) {
+	f := shared(t)
+	const group = "/apis/metrics.example.com"
+	replies := map[string]string{
+		group:                `{"versions": [{"version": "v1"}]}`,
+		group + "/v1":        `{"resources": [{"name": "gauges", "kind": "Gauge", "verbs": ["get", "list"]}]}`,
+		group + "/v1/gauges": `{"apiVersion": "metrics.example.com/v1", "kind": "GaugeList", "items": [{"metadata": {"name": "a"}, "load": 9}, {"metadata": {"name": "b"}, "load": 1}]}`,
+	}
+	cluster := f.registerThrough(func(w http.ResponseWriter, r *http.Request) bool {
+		reply, simulated := replies[r.URL.Path]
+		return simulated && !r.URL.Query().Has("watch") && answer(w, http.StatusOK, reply)
+	})
+	f.classify("c", having("{group: metrics.example.com, version: v1, kind: Gauge, minCount: 1, maxCount: 1, evaluate: "+lua("obj.load > 5")+"}"))
+	f.waitLabel(cluster, "c", "yes")
 }

@@ -22,7 +22,7 @@ func version(comparison, version string) string {
 
 func TestScenario02_VendorVersions(t *testing.T) {
 	f := shared(t)
-	cluster := f.registerThrough("c", func(w http.ResponseWriter, r *http.Request) bool {
+	cluster := f.registerThrough(func(w http.ResponseWriter, r *http.Request) bool {
 		return r.URL.Path == "/version" && answer(w, http.StatusOK, `{"major": "1", "minor": "30+", "gitVersion": "v1.30.4-eks-a737599"}`)
 	})
 	f.classify("minor", version("Equal", "1.30"))
@@ -166,6 +166,8 @@ func TestScenario07_BadScriptsHarmNoOtherClassifier(t *testing.T) {
 	endless := bad("endless", "while true do end")
 	hungry := bad("hungry", "local s = string.rep('x', 300 * 1024 * 1024)")
 	files := bad("files", fmt.Sprintf("io.open(%q)", harness.WriteFile(f, "file", nil)))
+	slowToCompile := f.classify("compiler", having(f.configMaps("evaluateCEL: [{name: a, rule: '[1]"+strings.Repeat(".map(a, {a: a})", 40)+".size() > 0'}]")))
+	require.Contains(f, f.waitResult(cluster, slowToCompile, "InvalidRule"), "exceeded its limit")
 	require.Contains(f, f.waitResult(cluster, endless, "ScriptError"), "exceeded its limit")
 	require.Contains(f, f.waitResult(cluster, hungry, "ScriptError"), "exceeded its limit")
 	require.Contains(f, f.waitResult(cluster, files, "ScriptError"), "open")

@@ -2,11 +2,14 @@
 package classifier
 
 import (
+	"fmt"
 	"os"
+	"strings"
 
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -21,15 +24,13 @@ const operatorName = "classifier-operator"
 func AddToScheme(scheme *runtime.Scheme) error { return v1alpha1.AddToScheme(scheme) }
 
 // bind gives a ClusterRole to a service account in the system namespace.
-func bind(t harness.T, cluster *harness.Cluster, role, account string) *rbacv1.ClusterRoleBinding {
+func bind(t harness.T, cluster *harness.Cluster, role, account string) {
 	t.Helper()
-	binding := &rbacv1.ClusterRoleBinding{
+	cluster.Ensure(t, &rbacv1.ClusterRoleBinding{
 		ObjectMeta: metav1.ObjectMeta{Name: role + "." + account},
 		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: role},
 		Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: harness.SystemNamespace, Name: account}},
-	}
-	cluster.Ensure(t, binding)
-	return binding
+	})
 }
 
 // readerKubeconfig returns a kubeconfig with nothing but the guide's read-only role.
@@ -67,6 +68,24 @@ func waitLabel(t harness.T, management *harness.Cluster, cluster client.Object, 
 		require.NoError(c, management.Client.Get(t.Context(), client.ObjectKeyFromObject(cluster), cluster))
 		require.Equal(c, value, cluster.GetLabels()[key], "label %s of %s", key, cluster.GetName())
 	})
+}
+
+// installCRD installs a namespaced kind that takes any fields.
+func installCRD(t harness.T, cluster *harness.Cluster, group, version, kind string) *apiextensionsv1.CustomResourceDefinition {
+	t.Helper()
+	plural := strings.ToLower(kind) + "s"
+	cluster.InstallCRDs(t, harness.WriteFile(t, "crd.yaml", fmt.Appendf(nil, `
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: %[1]s.%[2]s}
+spec:
+  group: %[2]s
+  scope: Namespaced
+  names: {plural: %[1]s, kind: %[4]s}
+  versions:
+  - {name: %[3]s, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+`, plural, group, version, kind)))
+	return &apiextensionsv1.CustomResourceDefinition{ObjectMeta: metav1.ObjectMeta{Name: plural + "." + group}}
 }
 
 // applyClassifier creates or replaces a Classifier, given the members of its spec in YAML's flow style.
