@@ -59,7 +59,7 @@ func (r *PersistentVolumeClaimReconciler) commitPending(ctx context.Context, cac
 		return false, err
 	}
 	for i := range volumes {
-		if !cache.TakesCommits() || !shared && volumes[i].Spec.NodeName != spec.NodeName {
+		if !cache.TakesCommits() || !volumes[i].IsPublished() || !shared && volumes[i].Spec.NodeName != spec.NodeName {
 			continue
 		}
 		volume, err := observeVolume(ctx, r.Client, volumes[i].Name)

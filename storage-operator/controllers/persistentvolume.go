@@ -97,7 +97,11 @@ func (r *PersistentVolumeReconciler) take(ctx context.Context, step lifecycle.St
 	record, pv := volume.Record, volume.PV
 	switch step {
 	case lifecycle.MarkPublished:
-		return r.edit(ctx, record, func() { metav1.SetMetaDataAnnotation(&record.ObjectMeta, v1alpha1.PublishedAnnotation, "true") })
+		err := r.edit(ctx, record, func() { metav1.SetMetaDataAnnotation(&record.ObjectMeta, v1alpha1.PublishedAnnotation, "true") })
+		if err == nil && volume.Claim != nil {
+			r.Recorder.Eventf(volume.Claim, nil, corev1.EventTypeNormal, "ProvisioningSucceeded", "Provision", "Made volume %s on node %s", pv.Name, record.Spec.NodeName)
+		}
+		return err
 	case lifecycle.Commit:
 		return r.edit(ctx, record, func() { record.Spec.Action = v1alpha1.ActionCommit })
 	case lifecycle.Discard:

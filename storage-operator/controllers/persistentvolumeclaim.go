@@ -14,9 +14,12 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
+	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -76,7 +79,7 @@ func (r *PersistentVolumeClaimReconciler) SetupWithManager(mgr ctrl.Manager) err
 	})
 	controller := ctrl.NewControllerManagedBy(mgr).
 		For(&corev1.PersistentVolumeClaim{}).
-		Watches(&v1alpha1.NodeVolume{}, handler.EnqueueRequestsFromMapFunc(claimOfVolume)).
+		Watches(&v1alpha1.NodeVolume{}, handler.Funcs{UpdateFunc: wakeClaimFirst, DeleteFunc: wakeClaim}).
 		Watches(&storagev1.StorageClass{}, unbound).
 		Watches(&v1alpha1.StorageProvisioner{}, unbound, builder.WithPredicates(predicates.IntentChanged()))
 	return r.Nodes.watch(controller, func() client.ObjectList { return &corev1.PersistentVolumeClaimList{} }).Complete(r)
@@ -84,6 +87,17 @@ func (r *PersistentVolumeClaimReconciler) SetupWithManager(mgr ctrl.Manager) err
 
 func claimOfVolume(_ context.Context, volume client.Object) []reconcile.Request {
 	return []reconcile.Request{{NamespacedName: volume.(*v1alpha1.NodeVolume).ClaimKey()}}
+}
+
+// wakeClaimFirst puts a claim whose volume may be Ready before those that have yet
+// to begin. Kubernetes' binder goes through claims in order and at a limited
+// rate, and spends two more calls on each that it reaches before its PersistentVolume exists.
+func wakeClaimFirst(ctx context.Context, update event.UpdateEvent, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) {
+	queue.(priorityqueue.PriorityQueue[reconcile.Request]).AddWithOpts(priorityqueue.AddOpts{Priority: new(1)}, claimOfVolume(ctx, update.ObjectNew)...)
+}
+
+func wakeClaim(ctx context.Context, deletion event.DeleteEvent, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) {
+	queue.Add(claimOfVolume(ctx, deletion.Object)[0])
 }
 
 // Reconcile goes by the claim's class. Waiting for Kubernetes to annotate the
@@ -124,7 +138,7 @@ func (r *PersistentVolumeClaimReconciler) provision(ctx context.Context, p pendi
 	request, err := provisioner.NewRequest(p.claim, p.class, spec)
 	if err != nil {
 		r.complain(p, err.Error())
-		return 0, nil //nolint:nilerr // Only a change helps, and every change wakes the claim.
+		return 0, nil // Only a change helps, and every change wakes the claim.
 	}
 	if p.node == "" {
 		return 0, nil
@@ -204,7 +218,6 @@ func (r *PersistentVolumeClaimReconciler) publish(ctx context.Context, p pending
 		return client.IgnoreAlreadyExists(err)
 	}
 	provisionSeconds.WithLabelValues(string(volume.Spec.Provisioner.Type)).Observe(time.Since(p.started).Seconds())
-	r.Recorder.Eventf(p.claim, nil, corev1.EventTypeNormal, "ProvisioningSucceeded", "Provision", "Made volume %s on node %s", pv.Name, p.node)
 	return nil
 }
 

@@ -89,7 +89,8 @@ func TestScenario06_NextJobSeesExactlyThatTree(t *testing.T) {
 	assert.NotContains(t, written, "deleted")
 	assert.Equal(t, written, logsOf(t, namespace, "job/second"))
 	shared.waitReclaimed(t, volumeOf(second))
-	assert.EqualValues(t, 3, waitGeneration(t, namespace, 2).Status.Used)
+	cache := waitGeneration(t, namespace, 2)
+	shared.WaitFor(t, cache, func(c require.TestingT) { require.EqualValues(c, 3, cache.Status.Used) })
 }
 
 func TestTheExampleJobBuildsOnItsPredecessor(t *testing.T) {

@@ -67,7 +67,9 @@ func (d demo) cache(t harness.T) {
 	require.NoError(t, err)
 	require.Equal(t, content, string(found))
 	d.stage.Say("build-2 gets a new volume, which starts from that snapshot: its app.o says %q.", found)
-	d.WaitReady(t, &v1alpha1.Cache{ObjectMeta: meta(d.namespace, "my-app")})
+	cache := &v1alpha1.Cache{ObjectMeta: meta(d.namespace, "my-app")}
+	d.WaitFor(t, cache, func(c require.TestingT) { require.EqualValues(c, 2, cache.Status.Used) })
+	d.WaitReady(t, cache)
 	d.stage.Show(t, "get", "caches", "--namespace", d.namespace)
 }
 

@@ -96,6 +96,19 @@ func TestTheCurrentReclaimPolicyDecides(t *testing.T) {
 	assert.Empty(t, entries(t, h.root, "volumes"))
 }
 
+func TestRetainedDataCanBeDiscardedByHand(t *testing.T) {
+	t.Parallel()
+	h := newHost(t)
+	v := h.bind(t, newClaim(shared.Namespace(t, "test"), "data", serve(t, newProvisioner(v1alpha1.TypeLocal, h))))
+	shared.Edit(t, v.pv, func() { v.pv.Spec.PersistentVolumeReclaimPolicy = corev1.PersistentVolumeReclaimRetain })
+	shared.Delete(t, v.pv, v.claim)
+	shared.WaitGone(t, v.pv)
+	require.DirExists(t, v.path)
+	shared.Kubectl(t, "patch", "nodevolume", v.record.Name, "--type", "merge", "-p", `{"spec":{"action":"Discard"}}`)
+	shared.waitReclaimed(t, v)
+	assert.Empty(t, entries(t, h.root, "volumes"))
+}
+
 func TestScenario03_UnsupportedClaims(t *testing.T) {
 	t.Parallel()
 	namespace := shared.Namespace(t, "test")

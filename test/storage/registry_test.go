@@ -85,7 +85,10 @@ func TestScenario11_Registry(t *testing.T) {
 	require.Equal(t, want, v.describe(t))
 	cache := s.waitPushed(t, 2)
 	assert.Equal(t, s.registry.Host+"/caches/"+s.namespace+":"+string(cache.UID), cache.Status.Image)
-	assert.Equal(t, cache.Status.LastImageID, cache.Status.Node(s.two.node.Name).LastImageID)
+	shared.WaitFor(t, cache, func(c require.TestingT) {
+		require.NotNil(c, cache.Status.Node(s.two.node.Name))
+		require.Equal(c, cache.Status.LastImageID, cache.Status.Node(s.two.node.Name).LastImageID)
+	})
 	_, image, err := s.image(t, cache)
 	require.NoError(t, err)
 	require.NoError(t, validate.Image(image))

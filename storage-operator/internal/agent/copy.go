@@ -1,8 +1,10 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/singleflight"
@@ -44,8 +46,10 @@ type cacheCopy struct {
 	writing sync.Mutex
 	// reporting keeps this node's updates from conflicting with each other.
 	reporting sync.Mutex
-	pulls     singleflight.Group
-	pusher    pusher
+	// unreportedUses counts the volumes that the status does not show yet.
+	unreportedUses atomic.Int64
+	pulls          singleflight.Group
+	pusher         pusher
 }
 
 func (a *agent) copyFor(s *store.Store, volume *v1alpha1.NodeVolume) *cacheCopy {
@@ -113,15 +117,20 @@ func (c *cacheCopy) updateStatus(ctx context.Context, change func(*v1alpha1.Cach
 	})
 }
 
-// announce lists the copy in the Cache's status, and gives a new commit its
-// generation. The snapshot's ID keeps a repeat from counting twice. It needs c.writing.
+// announce lists the copy and its uses in the Cache's status, and gives a new
+// commit its generation. The snapshot's ID keeps a repeat from counting twice. It needs c.writing.
 func (c *cacheCopy) announce(ctx context.Context) error {
 	head, err := c.Head()
 	if err != nil {
 		return err
 	}
 	var generation int64
+	uses := c.unreportedUses.Load()
 	err = c.updateStatus(ctx, func(status *v1alpha1.CacheStatus, node *v1alpha1.CacheNode) {
+		now := metav1.Now()
+		if uses > 0 {
+			status.Used, status.LastUsed, node.LastUsed = status.Used+uses, &now, &now
+		}
 		switch {
 		case head == nil:
 			return
@@ -133,12 +142,16 @@ func (c *cacheCopy) announce(ctx context.Context) error {
 			generation = node.CacheGeneration
 		default:
 			status.CacheGeneration++
-			generation, status.LastWritten = status.CacheGeneration, new(metav1.Now())
+			generation, status.LastWritten = status.CacheGeneration, &now
 		}
-		node.CacheGeneration, node.SnapshotID = generation, head.ID
+		node.CacheGeneration, node.SnapshotID, node.LastImageID = generation, head.ID, cmp.Or(head.ImageID, node.LastImageID)
 	})
-	if err != nil || head == nil || head.Generation == generation || generation == 0 {
+	if err != nil {
 		return err
+	}
+	c.unreportedUses.Add(-uses)
+	if head == nil || head.Generation == generation || generation == 0 {
+		return nil
 	}
 	return c.Annotate(head.ID, func(s *store.Snapshot) { s.Generation = generation })
 }

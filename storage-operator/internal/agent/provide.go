@@ -1,17 +1,17 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	ctrl "sigs.k8s.io/controller-runtime"
+	"time"
 
 	"flotilla.dev/storage-operator/api/v1alpha1"
 	"flotilla.dev/storage-operator/internal/store"
 )
+
+// reportDelay gathers the volumes of a burst into one update of their Cache.
+const reportDelay = time.Second
 
 // provide makes a volume or restores it. It never passes an empty directory off
 // as a volume that pods may have written to.
@@ -34,10 +34,13 @@ func (a *agent) provide(ctx context.Context, s *store.Store, volume *v1alpha1.No
 
 func (a *agent) checkout(ctx context.Context, s *store.Store, volume *v1alpha1.NodeVolume) error {
 	c := a.copyFor(s, volume)
-	defer a.tidy.Wake(c.key)
-	cache, err := c.read(ctx)
-	if err != nil {
-		return err
+	defer a.tidy.WakeAfter(c.key, reportDelay)
+	cache := &v1alpha1.Cache{}
+	// Only the API server is sure to know a new Cache, or the registry's newest snapshot.
+	if err := a.client.Get(ctx, c.key, cache); err != nil || v1alpha1.UID(cache.UID) != c.uid || volume.Spec.Provisioner.Registry != nil {
+		if cache, err = c.read(ctx); err != nil {
+			return err
+		}
 	}
 	serving := cache != nil && cache.DeletionTimestamp == nil
 	if serving {
@@ -55,17 +58,7 @@ func (a *agent) checkout(ctx context.Context, s *store.Store, volume *v1alpha1.N
 	} else {
 		checkouts.WithLabelValues("hit").Inc()
 	}
-	err = c.updateStatus(ctx, func(status *v1alpha1.CacheStatus, node *v1alpha1.CacheNode) {
-		now := metav1.Now()
-		status.Used++
-		status.LastUsed, node.LastUsed = &now, &now
-		if base != nil && base.Generation > 0 && base.Generation >= node.CacheGeneration {
-			node.CacheGeneration, node.SnapshotID, node.LastImageID = base.Generation, base.ID, cmp.Or(base.ImageID, node.LastImageID)
-		}
-	})
-	if err != nil { // The volume is worth more than the count.
-		ctrl.LoggerFrom(ctx).Error(err, "Cannot record the use of a cache")
-	}
+	c.unreportedUses.Add(1)
 	return nil
 }
 

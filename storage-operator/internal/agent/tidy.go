@@ -99,7 +99,7 @@ func (r *copyReconciler) tend(ctx context.Context, c *cacheCopy, cache *v1alpha1
 		return 0, err
 	}
 	head, err := c.Head()
-	if err == nil && (cache.Status.Node(r.node) == nil || head != nil && head.Generation == 0) {
+	if err == nil && (cache.Status.Node(r.node) == nil || c.unreportedUses.Load() > 0 || head != nil && head.Generation == 0) {
 		c.writing.Lock()
 		err = c.announce(ctx)
 		c.writing.Unlock()
@@ -113,6 +113,9 @@ func (r *copyReconciler) tend(ctx context.Context, c *cacheCopy, cache *v1alpha1
 func (r *copyReconciler) remove(c *cacheCopy, forget bool) error {
 	if err := c.reset(); err != nil || !forget {
 		return err
+	}
+	if owner, err := c.Owner(); owner != nil || err != nil {
+		return err // A volume or a pull still holds layers, and wakes the Cache when it ends.
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/types"
 )
 
@@ -28,7 +29,7 @@ func TestSlowWorkRunsOnceAndOutlivesItsReconcile(t *testing.T) {
 		time.Sleep(time.Minute)
 		err, done := jobs.Run(t.Context(), key, "a", work)
 		assert.True(t, done)
-		assert.NoError(t, err)
+		require.NoError(t, err)
 		assert.Equal(t, 1, runs)
 	})
 }

@@ -41,15 +41,16 @@ func Open(root string) (*Session, error) {
 	}
 	unlock, err := s.Lock()
 	if err != nil {
-		return nil, errors.Join(err, s.Close())
+		s.Close()
+		return nil, err
 	}
 	return &Session{store: s, unlock: unlock}, nil
 }
 
 // Close unlocks the store.
-func (s *Session) Close() error {
+func (s *Session) Close() {
 	s.unlock()
-	return s.store.Close()
+	s.store.Close()
 }
 
 func cacheID(name string) string { return names.Shorten(idPrefix+name, names.MaxObject) }

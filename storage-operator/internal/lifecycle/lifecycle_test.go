@@ -32,6 +32,7 @@ func cacheRecord() *v1alpha1.NodeVolume {
 
 func newPV(policy corev1.PersistentVolumeReclaimPolicy) *corev1.PersistentVolume {
 	pv := &corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Finalizers: []string{v1alpha1.Finalizer}}}
+	pv.Status.Phase = corev1.VolumePending
 	pv.Spec.PersistentVolumeReclaimPolicy, pv.Spec.ClaimRef = policy, &corev1.ObjectReference{UID: "uid"}
 	return pv
 }

@@ -47,6 +47,8 @@ func (v Volume) Next() Step {
 		return Wait
 	case v.PV == nil:
 		return v.nextWithoutPV()
+	case v.PV.Status.Phase == corev1.VolumePending && v.PV.DeletionTimestamp == nil:
+		return Wait // No pod can have it yet, and in a burst other claims need the API server more.
 	case v.Record != nil && !v.Record.IsPublished():
 		return MarkPublished
 	case v.PV.Status.Phase == corev1.VolumeBound:

@@ -69,7 +69,7 @@ func (i *Image) fetch(ctx context.Context, blob store.Blob, unpack func(io.Reade
 		if err != nil {
 			return err
 		}
-		defer archive.Close()
+		defer func() { _ = archive.Close() }() // Reading has reported any error.
 		// Unpacking is progress too, since a few compressed bytes can stand for many files.
 		plain := io.TeeReader(archive, progressWriter(progress))
 		if err := unpack(plain); err != nil {

@@ -174,7 +174,7 @@ func (m *model) remove(t *rapid.T, v *modelVolume) {
 
 func (m *model) restart(t *rapid.T) {
 	node := m.node(t)
-	require.NoError(t, node.Close())
+	node.Close()
 	var err error
 	node.Store, err = store.Open(node.Path())
 	require.NoError(t, err)

@@ -129,7 +129,7 @@ func (s *Store) makePrivate(name string) error {
 }
 
 // Close releases the store. Its mounts stay.
-func (s *Store) Close() error { return s.root.Close() }
+func (s *Store) Close() { s.root.Close() }
 
 // Path returns the store's directory.
 func (s *Store) Path() string { return s.path }

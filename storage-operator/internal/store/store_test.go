@@ -33,7 +33,7 @@ func newFixture(t *testing.T, mode v1alpha1.CacheMode) fixture {
 	roottest.Require(t)
 	s, err := store.Open(roottest.Tmpfs(t, "16m"))
 	require.NoError(t, err)
-	t.Cleanup(func() { s.Close() })
+	t.Cleanup(s.Close)
 	require.NoError(t, s.Cache("c").Register(store.Owner{Name: "c"}))
 	return fixture{Store: s, t: t, mode: mode}
 }

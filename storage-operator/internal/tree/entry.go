@@ -11,6 +11,10 @@ import (
 const (
 	overlayPrefix = "trusted.overlay."
 	opaqueXattr   = overlayPrefix + "opaque"
+
+	// earlyWriteSize is the size from which a file is sent to disk at once, so that
+	// the caller's sync overlaps with the rest. Smaller ones are cheaper in bulk.
+	earlyWriteSize = 64 << 10
 )
 
 // entry is the metadata of a file of any type.
@@ -115,6 +119,9 @@ func (d dir) create(e *entry, fill func(fd int) error) error {
 		defer dir(fd).close()
 		if err := fill(fd); err != nil {
 			return pathError("write", e.name, err)
+		}
+		if e.stat.Size >= earlyWriteSize {
+			_ = unix.SyncFileRange(fd, 0, 0, unix.SYNC_FILE_RANGE_WRITE) // Only a hint.
 		}
 	case unix.S_IFLNK:
 		err = unix.Symlinkat(e.target, int(d), e.name)
