@@ -105,11 +105,12 @@ func (r *InfraReconciler) reconcileCloud(ctx context.Context, infra *infrav1.Inf
 	if listing.At.IsZero() {
 		return status.Outcome{}
 	}
-	input, err := r.Site.Input(ctx, infra, region.Provider, &region.Flavors, listing.Inventory)
+	input, err := r.Site.Input(ctx, infra, region.Provider, &region.Catalog, listing.Inventory)
 	if input.Flavors != nil {
 		meter.observe(metering.Measure(listing.Inventory, input.Flavors))
 	}
-	if err != nil {
+	if err != nil && infra.DeletionTimestamp == nil { // Tearing down needs no look-up.
+		region.Watch(name, false)
 		return lookupProblem(infra, err)
 	}
 	// Only a listing from after the last call shows what is left to do.

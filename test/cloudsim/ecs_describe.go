@@ -4,6 +4,7 @@ import (
 	"maps"
 	"net/url"
 	"slices"
+	"strings"
 )
 
 const (
@@ -50,6 +51,11 @@ func (e *ECS) describe(action string, params url.Values) (object, string) {
 			items = append(items, object{"CpuCoreCount": size[0], "MemorySize": size[1], "CpuArchitecture": "X86"})
 		}
 		return paged("InstanceTypes", "InstanceType", ecsDefaultPage, 1600)
+	case "DescribeImages":
+		if strings.HasSuffix(params.Get("ImageId"), ".vhd") {
+			items = append(items, object{"Architecture": "x86_64"})
+		}
+		return paged("Images", "Image", ecsDefaultPage, 100)
 	case "DescribeVSwitches":
 		if params.Get("VSwitchId") == VSwitch {
 			items = append(items, object{"VSwitchId": VSwitch, "ZoneId": AliyunZone})

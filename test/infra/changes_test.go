@@ -54,7 +54,7 @@ func TestScenario04_DisksChangeInPlaceAndNothingIsDestroyed(t *testing.T) {
 func (a *account) steps(since time.Time) (steps []string) {
 	for _, call := range a.calls(since, "Instance") {
 		if verb, _, _ := strings.Cut(call.Action, "Instance"); verb != "Describe" {
-			steps = append(steps, strings.TrimSpace(verb+" "+call.Params.Get("InstanceId")+call.Params.Get("InstanceId.1")))
+			steps = append(steps, strings.TrimSpace(strings.Replace(verb, "Delete", "Terminate", 1)+" "+call.Params.Get("InstanceId")+call.Params.Get("InstanceId.1")))
 		}
 	}
 	return slices.Compact(steps)
@@ -101,15 +101,38 @@ func TestARefusedFlavorHaltsTheRollout(t *testing.T) {
 	require.Contains(t, a.change(infra, infrav1.ReasonReplacementRequired, func(spec *infrav1.InfraSpec) { spec.Hosts[0].Flavor = "t2.large" }), "instance storage")
 }
 
-func TestANewImageReplacesOneMachineAtATime(t *testing.T) {
+func TestAMachineThatDoesNotStartHaltsTheRollout(t *testing.T) {
 	a, _ := onEC2(t)
 	infra := a.running()
+	first, since := infra.Status.Hosts[0].Machines[0].ID, time.Now()
+	a.cloud.Change(func(f *cloudsim.Faults) {
+		f.Refuse = map[string]string{"StartInstances": "InsufficientInstanceCapacity"}
+	})
+	a.change(infra, infrav1.ReasonChangeFailed, func(spec *infrav1.InfraSpec) { spec.Hosts[0].Flavor = "t2.large" })
+	require.Equal(t, infrav1.Failed, infra.Status.Phase)
+
+	a.cloud.Change(func(f *cloudsim.Faults) { f.Refuse = nil })
+	a.change(infra, infrav1.ReasonRunning, func(spec *infrav1.InfraSpec) { spec.Hosts[0].Flavor = "t2.medium" })
+	for _, call := range a.calls(since, "Stop") {
+		require.Equal(t, first, call.Params.Get("InstanceId.1"))
+	}
+}
+
+func TestANewImageReplacesOneMachineAtATime(t *testing.T) {
+	onBothClouds(t, testImageChange)
+}
+
+func testImageChange(t *testing.T, a *account) {
+	infra := a.running()
+	image := map[infrav1.Platform]string{infrav1.AWS: cloudsim.OtherImage, infrav1.Aliyun: "debian_13_x64.vhd"}[infra.Spec.Platform]
 	old, volumes, since := infra.Status.Hosts[0].DeepCopy().Machines, dataVolumes(a.cloud.State()), time.Now()
-	a.change(infra, infrav1.ReasonRunning, func(spec *infrav1.InfraSpec) { spec.AllowDataLoss, spec.Hosts[0].Image = true, cloudsim.OtherImage })
+	a.change(infra, infrav1.ReasonInvalidImage, func(spec *infrav1.InfraSpec) { spec.AllowDataLoss, spec.Hosts[0].Image = true, "ami-00000000" })
+	require.Empty(t, a.steps(since))
+	a.change(infra, infrav1.ReasonRunning, func(spec *infrav1.InfraSpec) { spec.Hosts[0].Image = image })
 	require.Equal(t, []string{"Terminate " + old[0].ID, "Run", "Terminate " + old[1].ID, "Run"}, a.steps(since))
 	state := a.requireExample(2)
 	for place, volume := range dataVolumes(state) {
 		require.Equal(t, volumes[place].ID, volume.ID)
 	}
-	require.Equal(t, cloudsim.OtherImage, state.Instances[0].Image)
+	require.Equal(t, image, state.Instances[0].Image)
 }

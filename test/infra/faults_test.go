@@ -68,7 +68,11 @@ func TestAFailingListingChangesNothing(t *testing.T) {
 	a.Delete(t, infra)
 	a.WaitReason(t, infra, conditions.Ready, infrav1.ReasonCloudUnreachable)
 	a.requireExample(1)
-	a.cloud.Change(func(f *cloudsim.Faults) { f.Refuse = nil })
+	// Tearing down needs nothing but the listing.
+	a.cloud.Change(func(f *cloudsim.Faults) {
+		f.Refuse = map[string]string{"DescribeInstanceTypes": "UnauthorizedOperation"}
+	})
+	a.restart()
 	a.WaitGone(t, infra)
 	require.Zero(t, a.cloud.State())
 }

@@ -11,6 +11,7 @@ const (
 	ReasonGroupChanged        = "GroupChanged"
 	ReasonKeyUnavailable      = "KeyUnavailable"
 	ReasonInvalidFlavor       = "InvalidFlavor"
+	ReasonInvalidImage        = "InvalidImage"
 	ReasonLaunchFailed        = "LaunchFailed"
 	ReasonChangeFailed        = "ChangeFailed"
 	ReasonReplacementRequired = "ReplacementRequired"

@@ -170,7 +170,7 @@ type Resource struct {
 	// +optional
 	At metav1.Time `json:"at,omitzero"`
 
-	// ending means that the operator has decided to end the resource.
+	// ending means that the cloud has accepted the operator's call to end the resource.
 	// +optional
 	Ending bool `json:"ending,omitempty"`
 }

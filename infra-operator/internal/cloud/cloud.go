@@ -12,6 +12,8 @@ type Provider interface {
 	List(ctx context.Context, cluster string) (Inventory, error)
 	// Flavor describes an instance type.
 	Flavor(ctx context.Context, name string) (Flavor, error)
+	// Image describes an image, which is Absent unless it can be launched.
+	Image(ctx context.Context, id string) (Image, error)
 	// Zone returns the zone of a subnet or, without one, the region's first.
 	Zone(ctx context.Context, subnet string) (string, error)
 	// Do makes one call, and returns the ID of what it created.
@@ -30,10 +32,16 @@ type Platform struct {
 // Flavor is an instance type.
 type Flavor struct {
 	VCPU, MemoryMiB int64
-	// Arch is amd64, arm64 or the cloud's own word.
+	// Arch is amd64 or arm64.
 	Arch string
 	// LocalStorage is erased when the instance stops.
 	LocalStorage bool
+}
+
+// Image is a machine image.
+type Image struct {
+	// Arch is amd64 or arm64.
+	Arch string
 }
 
 // Inventory is a set of resources.

@@ -103,7 +103,7 @@ func planInput(ctx context.Context, here site.Site, infra *infrav1.Infra) (plann
 	if err != nil {
 		return planner.Input{}, fmt.Errorf("cannot list region %s: %w", here.Region(infra), err)
 	}
-	input, err := here.Input(ctx, infra, provider, &inventory.Flavors{}, inventory.ByOwner(listed, here.Cluster)[string(infra.UID)])
+	input, err := here.Input(ctx, infra, provider, &inventory.Catalog{}, inventory.ByOwner(listed, here.Cluster)[string(infra.UID)])
 	input.Now, input.NewToken = time.Now(), rand.Text
 	return input, err
 }

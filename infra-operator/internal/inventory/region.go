@@ -33,7 +33,7 @@ type Listing struct {
 // Region polls one region for all the Infras in it.
 type Region struct {
 	cloud.Provider
-	Flavors
+	Catalog Catalog
 
 	wake  func(types.NamespacedName)
 	stop  context.CancelFunc

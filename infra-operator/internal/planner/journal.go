@@ -107,7 +107,7 @@ func (p *planning) follow(resource *infrav1.Resource, candidates []sighting) boo
 	case resource.State == infrav1.Gone:
 		p.ended(resource, "")
 		return false
-	case resource.State != infrav1.Listed && !p.outlasted(resource):
+	case !resource.Ending && !p.outlasted(resource):
 		p.wait("Waiting for the cloud to list %s", resource.Place)
 	case resource.ID == "":
 		return false
@@ -120,9 +120,10 @@ func (p *planning) follow(resource *infrav1.Resource, candidates []sighting) boo
 	return true
 }
 
-// outlasted reports whether the listing would show the resource by now, had it been created.
+// outlasted reports whether the cloud would know the resource by now. Until then
+// it may deny one that it has already listed, even when asked by ID.
 func (p *planning) outlasted(resource *infrav1.Resource) bool {
-	return p.ListedAt.Sub(resource.At.Time) > p.Window && p.ListedAt.Sub(p.Since) > p.Window
+	return p.ListedAt.Sub(resource.At.Time) > p.Window && (resource.State != infrav1.Requested || p.ListedAt.Sub(p.Since) > p.Window)
 }
 
 // ended delays the next launch if an instance died young.

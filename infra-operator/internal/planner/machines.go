@@ -7,8 +7,6 @@ import (
 	"flotilla.dev/infra-operator/internal/cloud"
 )
 
-const rootDiskLoss = "its root disk"
-
 // changedGroup describes a group that has instances but is gone or has other
 // roles. Groups may then have shifted, so no slot's spec can be trusted.
 func (p *planning) changedGroup() string {
@@ -37,12 +35,10 @@ func on(verb cloud.Verb, instance cloud.Instance) cloud.Action {
 	return cloud.Action{Verb: verb, Tags: instance.Tags, ID: instance.ID}
 }
 
-func (p *planning) terminate(instance cloud.Instance) {
+func termination(instance cloud.Instance) cloud.Action {
 	action := on(cloud.Terminate, instance)
-	action.Destroys = rootDiskLoss
-	if p.want(action) && p.holds(instance.Tags, instance.ID) {
-		p.resources[instance.Place()].Ending = true
-	}
+	action.Destroys = "its root disk"
+	return action
 }
 
 func (p *planning) planMachines() {
@@ -55,7 +51,7 @@ func (p *planning) planMachines() {
 			// Copying an instance copies its tags, so this one may be somebody's work.
 			p.problem(infrav1.ReasonNeedsAttention, "Instance %s has this Infra's tags but no slot of its own: terminate it, or remove its flotilla tags", instance.ID)
 		default:
-			p.terminate(instance)
+			p.want(termination(instance))
 		}
 	}
 
@@ -107,6 +103,20 @@ func (p *planning) checkFlavor(group *Group) bool {
 	return false
 }
 
+// checkImage keeps a machine from being destroyed for one that cannot launch.
+func (p *planning) checkImage(group *Group) bool {
+	image, known := p.Images[group.Image]
+	switch arch := p.Flavors[group.Flavor].Arch; {
+	case !known:
+		p.problem(infrav1.ReasonInvalidImage, "The region has no available image %s, so the machines of group %d stay", group.Image, group.Index)
+	case image.Arch != arch:
+		p.problem(infrav1.ReasonInvalidImage, "Image %s is %s but flavor %s is %s, so the machines of group %d stay", group.Image, image.Arch, group.Flavor, arch, group.Index)
+	default:
+		return true
+	}
+	return false
+}
+
 // rollout collects the disruptive changes, of which one is made at a time.
 type rollout struct {
 	// healthy means that every machine runs, and no earlier change has failed.
@@ -121,14 +131,10 @@ func (r *rollout) offer(action cloud.Action) {
 }
 
 func (p *planning) advance(r rollout) {
-	if r.next == nil {
-		return
-	}
 	switch {
+	case r.next == nil:
 	case !r.healthy || !p.disksAttached():
 		p.wait("Waiting for all machines to run before changing %s", r.next.Slot)
-	case r.next.Verb == cloud.Terminate:
-		p.terminate(p.instances[r.next.Place()])
 	default:
 		p.want(*r.next)
 	}
@@ -145,9 +151,14 @@ func (p *planning) planInstance(group *Group, instance cloud.Instance, flavorVal
 	case instance.Image != group.Image && !mayLoseData:
 		p.problem(infrav1.ReasonReplacementRequired, "A new image for group %d erases its machines' root disks: set allowDataLoss, or go back to %s", group.Index, instance.Image)
 	case instance.Image != group.Image:
-		if flavorValid && keyReady {
-			r.offer(on(cloud.Terminate, instance))
+		if !flavorValid || !p.checkImage(group) || !keyReady {
+			break
 		}
+		if instance.State == cloud.Stopped { // It is down already, perhaps because of its image.
+			p.want(termination(instance))
+			return
+		}
+		r.offer(termination(instance))
 	case instance.Flavor == group.Flavor || !flavorValid:
 	case current.Arch != "" && current.Arch != wanted.Arch:
 		p.problem(infrav1.ReasonInvalidFlavor, "Flavor %s is %s, but the image of group %d runs on %s", group.Flavor, wanted.Arch, group.Index, current.Arch)

@@ -29,6 +29,8 @@ type Input struct {
 	KeyErr    error
 	// Flavors has those of the groups and the instances, if the cloud knows them.
 	Flavors map[string]cloud.Flavor
+	// Images has those that would replace an instance's, if they can be launched.
+	Images map[string]cloud.Image
 
 	// Inventory has the Infra's own resources.
 	Inventory cloud.Inventory
@@ -74,7 +76,7 @@ type Plan struct {
 func (p Plan) Settled() bool { return p.Waiting == "" && len(p.Problems) == 0 }
 
 var gravity = []string{
-	infrav1.ReasonGroupChanged, infrav1.ReasonKeyUnavailable, infrav1.ReasonInvalidFlavor, infrav1.ReasonLaunchFailed,
+	infrav1.ReasonGroupChanged, infrav1.ReasonKeyUnavailable, infrav1.ReasonInvalidFlavor, infrav1.ReasonInvalidImage, infrav1.ReasonLaunchFailed,
 	infrav1.ReasonChangeFailed, infrav1.ReasonNeedsAttention, infrav1.ReasonReplacementRequired, infrav1.ReasonShrinkRefused,
 }
 

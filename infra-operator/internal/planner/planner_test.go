@@ -19,6 +19,8 @@ import (
 
 var flavors = map[string]cloud.Flavor{"small": {Arch: "amd64"}, "large": {Arch: "amd64"}, "scratch": {Arch: "amd64", LocalStorage: true}}
 
+var images = map[string]cloud.Image{"old": {Arch: "amd64"}, "new": {Arch: "amd64"}, "arm": {Arch: "arm64"}}
+
 // world plays the planner against the model, through a cloud that lags, loses and refuses.
 type world struct {
 	Input
@@ -29,7 +31,7 @@ type world struct {
 
 func newWorld(spec infrav1.InfraSpec) *world {
 	w := &world{born: map[string]time.Time{}, tokens: map[string]string{}, Input: Input{
-		Infra: &infrav1.Infra{}, Flavors: flavors, Window: 5 * time.Minute, Now: time.Unix(1e9, 0), NewToken: rand.Text,
+		Infra: &infrav1.Infra{}, Flavors: flavors, Images: images, Window: 5 * time.Minute, Now: time.Unix(1e9, 0), NewToken: rand.Text,
 	}}
 	w.cloud.serial = 1000 // Forecast counts from 1.
 	w.edit(spec)
@@ -66,7 +68,9 @@ func (w *world) step(lag time.Duration, fault func(cloud.Action) string) Plan {
 			w.Since = w.Now
 			continue
 		default:
-			result.Created, result.Err = w.do(action)
+			if result.Created, result.Err = w.do(action); action.Verb == cloud.Check && hidden(action.ID) {
+				result.Err = cloud.ErrEnded
+			}
 		}
 		Record(&w.Infra.Status.Journal, result)
 	}
@@ -218,7 +222,7 @@ func TestDeletionFromAnyStateLeavesNothing(t *testing.T) {
 }
 
 func settledWorld() *world {
-	w := newWorld(infrav1.InfraSpec{Hosts: []infrav1.HostGroup{{Roles: []string{"master"}, Count: 1, Flavor: "small", Image: "old", Disks: []infrav1.Disk{{Capacity: 1}}}}})
+	w := newWorld(infrav1.InfraSpec{Hosts: []infrav1.HostGroup{{Roles: []string{"master"}, Count: 1, Flavor: "small", Image: "old", Disks: []infrav1.Disk{{Capacity: 1, Device: "/dev/sdf"}}}}})
 	w.converge()
 	return w
 }
@@ -237,6 +241,36 @@ func TestACopiedInstanceIsReportedAndSpared(t *testing.T) {
 	outlook := w.forecast()
 	require.Empty(t, outlook.Actions)
 	require.Contains(t, outlook.Final.Problems[0].Message, "Instance copy")
+}
+
+func TestACopiedOrDetachedRootVolumeIsReportedAndSpared(t *testing.T) {
+	for i := range 2 {
+		w := settledWorld()
+		w.Infra.Spec.AllowDataLoss = true
+		loose := w.cloud.Volumes[i]
+		loose.ID, loose.State, loose.InstanceID = "loose", cloud.Available, ""
+		w.cloud.Volumes = append(w.cloud.Volumes, loose)
+		outlook := w.forecast()
+		require.Empty(t, outlook.Actions)
+		require.Empty(t, outlook.Final.UnusedVolumes)
+		require.Contains(t, outlook.Final.Problems[0].Message, "Volume loose")
+	}
+}
+
+func TestOnlyAnImageThatCanLaunchReplacesAMachine(t *testing.T) {
+	for _, image := range []string{"mistyped", "arm", "new"} {
+		for _, state := range []cloud.InstanceState{cloud.Running, cloud.Stopped} {
+			w := settledWorld()
+			w.Infra.Spec.AllowDataLoss, w.Groups[0].Image, w.cloud.Instances[0].State = true, image, state
+			outlook := w.forecast()
+			if image == "new" {
+				require.Equal(t, cloud.Terminate, outlook.Actions[0].Verb, "even a machine that would not start is replaced")
+			} else {
+				require.Equal(t, cloud.Running, outlook.Inventory.Instances[0].State)
+				require.Equal(t, infrav1.ReasonInvalidImage, outlook.Final.Problems[0].Reason)
+			}
+		}
+	}
 }
 
 func TestAnImagesExtraVolumeIsNotTheRoot(t *testing.T) {

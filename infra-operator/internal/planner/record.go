@@ -48,6 +48,8 @@ func Record(journal *infrav1.Journal, result Result) {
 	case i < 0:
 	case result.Verb == cloud.Check && answer == cloud.Absent:
 		journal.Resources[i].State = infrav1.Gone
+	case (result.Verb == cloud.Terminate || result.Verb == cloud.DeleteVolume) && succeeded && journal.Resources[i].ID == result.ID:
+		journal.Resources[i].Ending = true
 	case !result.Verb.Creates():
 	case succeeded:
 		journal.Resources[i].State, journal.Resources[i].ID, journal.Resources[i].At = infrav1.Accepted, result.Created, metav1.NewTime(result.At)

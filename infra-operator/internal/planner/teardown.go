@@ -10,7 +10,7 @@ import (
 func (p *planning) tearDown() {
 	for _, instance := range p.Inventory.Instances {
 		if !instance.Ended() {
-			p.terminate(instance)
+			p.want(termination(instance))
 		} else if instance.State != cloud.Terminated {
 			p.wait("Waiting for %s to terminate", instance.ID)
 		}

@@ -40,6 +40,9 @@ func (p *planning) planVolumes() {
 	}
 
 	for _, volume := range p.Inventory.Volumes {
+		if p.displaced(volume) {
+			p.problem(infrav1.ReasonNeedsAttention, "Volume %s has the tags of disk %s of machine %s but is not in use as that: put it back, delete it, or remove its flotilla tags", volume.ID, volume.Device, volume.Slot)
+		}
 		if !p.unused(volume) || !p.Infra.Spec.AllowDataLoss {
 			continue
 		}
@@ -66,18 +69,28 @@ func (p *planning) disksAttached() bool {
 
 // unused reports whether the spec has no use for a volume.
 func (p *planning) unused(volume cloud.Volume) bool {
-	if volume.State == cloud.Deleting {
-		return false
-	}
 	if volume.Device == cloud.RootDevice {
-		return volume.State == cloud.Available
+		return volume.State == cloud.Available && !p.displaced(volume)
 	}
-	group, wanted := p.group(volume.Slot)
-	if !wanted {
-		return true
+	return volume.State != cloud.Deleting && volume.Slot != cloud.NoSlot && !p.wantsDisk(volume.Tags)
+}
+
+// displaced reports whether a volume is somebody's work in progress: the root
+// that was detached from a machine, or a copy of a disk with its tags.
+func (p *planning) displaced(volume cloud.Volume) bool {
+	if volume.Device == cloud.RootDevice {
+		instance, listed := p.instances[volume.Slot.String()]
+		return volume.State == cloud.Available && listed && instance.Token == volume.Token
 	}
-	_, wanted = group.Data[volume.Device]
-	return !wanted || !p.holds(volume.Tags, volume.ID)
+	return volume.State != cloud.Deleting && (volume.Slot == cloud.NoSlot || p.wantsDisk(volume.Tags) && !p.holds(volume.Tags, volume.ID))
+}
+
+func (p *planning) wantsDisk(tags cloud.Tags) bool {
+	group, wanted := p.group(tags.Slot)
+	if wanted {
+		_, wanted = group.Data[tags.Device]
+	}
+	return wanted
 }
 
 func (p *planning) attach(volume cloud.Volume, instance cloud.Instance, disk cloud.Disk) {

@@ -7,6 +7,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -21,7 +23,7 @@ import (
 
 // +kubebuilder:rbac:groups="",resources=namespaces,resourceNames=kube-system,verbs=get
 
-// lookupTimeout bounds the look-ups of flavors and zones, which are made only once.
+// lookupTimeout bounds the look-ups of flavors, images and zones, which are rare.
 const lookupTimeout = 15 * time.Second
 
 // ErrInvalidSpec marks the errors that trying again cannot mend.
@@ -48,10 +50,10 @@ func (s Site) Region(infra *infrav1.Infra) string {
 	return cmp.Or(infra.Status.Region, string(cmp.Or(infra.Spec.RegionIDs...)), s.Platforms[infra.Spec.Platform].Region)
 }
 
-// Input resolves the spec and looks up its flavors. It fixes the region and the
-// zone in the Infra's status. The flavors are set if they were found, even
-// beside an error.
-func (s Site) Input(ctx context.Context, infra *infrav1.Infra, provider cloud.Provider, flavors *inventory.Flavors, own cloud.Inventory) (input planner.Input, err error) {
+// Input resolves the spec and looks up its flavors and images. It fixes the
+// region and the zone in the Infra's status. Even beside an error, the result
+// is enough to tear down with and, if it has Flavors, to meter.
+func (s Site) Input(ctx context.Context, infra *infrav1.Infra, provider cloud.Provider, catalog *inventory.Catalog, own cloud.Inventory) (input planner.Input, err error) {
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
 	platform := s.Platforms[infra.Spec.Platform]
@@ -63,18 +65,28 @@ func (s Site) Input(ctx context.Context, infra *infrav1.Infra, provider cloud.Pr
 		input.SecurityGroups = platform.SecurityGroups
 	}
 
-	var names []string
-	for _, instance := range own.Instances {
-		names = append(names, instance.Flavor)
-	}
-	for _, group := range infra.Spec.Hosts {
-		names = append(names, group.Flavor)
-	}
-	if input.Flavors, err = flavors.Lookup(ctx, provider, names); err != nil || infra.DeletionTimestamp != nil {
+	if input.Flavors, err = catalog.Flavors(ctx, provider, flavorsInUse(own)); err != nil || infra.DeletionTimestamp != nil {
 		return input, err
 	}
 	if input.Groups, err = planner.Groups(&infra.Spec); err != nil {
 		return input, fmt.Errorf("%w: %w", ErrInvalidSpec, err)
+	}
+	var flavors, newImages []string
+	for _, group := range input.Groups {
+		flavors = append(flavors, group.Flavor)
+		if slices.ContainsFunc(own.Instances, func(i cloud.Instance) bool {
+			return !i.Ended() && i.Slot.Group == group.Index && i.Image != group.Image
+		}) {
+			newImages = append(newImages, group.Image)
+		}
+	}
+	wanted, err := catalog.Flavors(ctx, provider, flavors)
+	if err != nil {
+		return input, err
+	}
+	maps.Copy(input.Flavors, wanted)
+	if input.Images, err = catalog.Images(ctx, provider, newImages); err != nil {
+		return input, err
 	}
 
 	zone := cmp.Or(infra.Status.AvailabilityZone, string(infra.Spec.AvailabilityZone), string(cmp.Or(infra.Spec.ZoneIDs...)))
@@ -88,4 +100,13 @@ func (s Site) Input(ctx context.Context, infra *infrav1.Infra, provider cloud.Pr
 	}
 	infra.Status.Region, infra.Status.AvailabilityZone = s.Region(infra), zone
 	return input, nil
+}
+
+func flavorsInUse(own cloud.Inventory) (names []string) {
+	for _, instance := range own.Instances {
+		if !instance.Ended() {
+			names = append(names, instance.Flavor)
+		}
+	}
+	return names
 }

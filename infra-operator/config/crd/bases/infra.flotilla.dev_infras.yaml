@@ -491,8 +491,8 @@ spec:
                           format: date-time
                           type: string
                         ending:
-                          description: ending means that the operator has decided
-                            to end the resource.
+                          description: ending means that the cloud has accepted the
+                            operator's call to end the resource.
                           type: boolean
                         id:
                           description: id is the resource's ID, once known.

@@ -172,6 +172,20 @@ func (p *provider) Flavor(ctx context.Context, name string) (cloud.Flavor, error
 	return flavor, nil
 }
 
+func (p *provider) Image(ctx context.Context, id string) (cloud.Image, error) {
+	output, err := call(ctx, p, p.ecs.DescribeImagesWithContext, &ecs.DescribeImagesRequest{RegionId: p.region, ImageId: &id})
+	if err != nil {
+		return cloud.Image{}, err
+	}
+	if output.Body == nil || output.Body.Images == nil || len(output.Body.Images.Image) == 0 {
+		return cloud.Image{}, cloud.NoSuch("available image", id)
+	}
+	if tea.StringValue(output.Body.Images.Image[0].Architecture) == "arm64" {
+		return cloud.Image{Arch: "arm64"}, nil
+	}
+	return cloud.Image{Arch: "amd64"}, nil
+}
+
 func (p *provider) Zone(ctx context.Context, subnet string) (string, error) {
 	if subnet == "" {
 		return "", errNoNetwork

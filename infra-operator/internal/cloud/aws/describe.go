@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -135,18 +136,12 @@ func (p *provider) Flavor(ctx context.Context, name string) (cloud.Flavor, error
 	if info.VCpuInfo == nil || info.MemoryInfo == nil || info.ProcessorInfo == nil {
 		return cloud.Flavor{}, errors.New("EC2's description of " + name + " is incomplete")
 	}
-	flavor := cloud.Flavor{
+	return cloud.Flavor{
 		VCPU:         int64(aws.ToInt32(info.VCpuInfo.DefaultVCpus)),
 		MemoryMiB:    aws.ToInt64(info.MemoryInfo.SizeInMiB),
-		Arch:         "amd64",
+		Arch:         archOf(info.ProcessorInfo.SupportedArchitectures...),
 		LocalStorage: aws.ToBool(info.InstanceStorageSupported),
-	}
-	if slices.ContainsFunc(info.ProcessorInfo.SupportedArchitectures, func(arch types.ArchitectureType) bool {
-		return arch == types.ArchitectureTypeArm64 || arch == types.ArchitectureTypeArm64Mac
-	}) {
-		flavor.Arch = "arm64"
-	}
-	return flavor, nil
+	}, nil
 }
 
 func (p *provider) Zone(ctx context.Context, subnet string) (string, error) {
@@ -177,18 +172,41 @@ func (p *provider) Zone(ctx context.Context, subnet string) (string, error) {
 	return slices.Min(zones), nil
 }
 
-// rootDevice returns the name under which an image's root volume is configured.
-func (p *provider) rootDevice(ctx context.Context, image string) (*string, error) {
-	if device, known := p.rootDevices.Load(image); known {
-		return device.(*string), nil
+func (p *provider) Image(ctx context.Context, id string) (cloud.Image, error) {
+	image, err := p.image(ctx, id)
+	if err != nil {
+		return cloud.Image{}, err
 	}
-	output, err := call(ctx, p, p.ec2.DescribeImages, &ec2.DescribeImagesInput{ImageIds: []string{image}})
+	return cloud.Image{Arch: archOf(image.Architecture)}, nil
+}
+
+func archOf[T ~string](architectures ...T) string {
+	if slices.ContainsFunc(architectures, func(arch T) bool { return strings.HasPrefix(string(arch), "arm64") }) {
+		return "arm64"
+	}
+	return "amd64"
+}
+
+func (p *provider) image(ctx context.Context, id string) (*types.Image, error) {
+	output, err := call(ctx, p, p.ec2.DescribeImages, &ec2.DescribeImagesInput{ImageIds: []string{id}})
 	if err != nil {
 		return nil, err
 	}
-	if len(output.Images) == 0 {
-		return nil, cloud.NoSuch("image", image)
+	if len(output.Images) == 0 || output.Images[0].State != types.ImageStateAvailable {
+		return nil, cloud.NoSuch("available image", id)
 	}
-	p.rootDevices.Store(image, output.Images[0].RootDeviceName)
-	return output.Images[0].RootDeviceName, nil
+	return &output.Images[0], nil
+}
+
+// rootDevice returns the name under which an image's root volume is configured.
+func (p *provider) rootDevice(ctx context.Context, id string) (*string, error) {
+	if device, known := p.rootDevices.Load(id); known {
+		return device.(*string), nil
+	}
+	image, err := p.image(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	p.rootDevices.Store(id, image.RootDeviceName)
+	return image.RootDeviceName, nil
 }
