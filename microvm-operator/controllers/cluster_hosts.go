@@ -70,7 +70,7 @@ func (r *MicrovmClusterReconciler) reportHosts(ctx context.Context, infra *infra
 		infra.Status.Hosts = append(infra.Status.Hosts, current)
 		infra.Status.FailureDomains = append(infra.Status.FailureDomains, clusterv1.FailureDomain{
 			Name:         host.Endpoint,
-			ControlPlane: new(host.AllowsControlPlane() && current.Message == ""),
+			ControlPlane: new(host.AllowsControlPlane() && !host.Capacity.Drained() && current.Message == ""),
 		})
 	}
 	orphans.WithLabelValues(infra.Namespace, infra.Name).Set(float64(orphanCount))

@@ -40,6 +40,10 @@ func TestScenario02_ClusterWaitsForAnEndpoint(t *testing.T) {
 		{Name: s.hosts[1].Endpoint, ControlPlane: new(false)},
 	}, s.infra.Status.FailureDomains)
 
+	s.Edit(t, s.infra, func() { s.infra.Spec.Placement.StaticPool.Hosts[0].Capacity.VCPU = new(int64(0)) })
+	s.WaitReady(t, s.infra)
+	require.False(t, *s.infra.Status.FailureDomains[0].ControlPlane, "a drained host would hold a replacement for ever")
+
 	for _, host := range s.hosts {
 		host.Stop()
 	}

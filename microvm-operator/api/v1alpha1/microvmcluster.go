@@ -167,6 +167,11 @@ type Capacity struct {
 	MemoryMB *int64 `json:"memoryMb,omitempty"`
 }
 
+// Drained reports whether no VM can ever fit.
+func (c Capacity) Drained() bool {
+	return c.VCPU != nil && *c.VCPU == 0 || c.MemoryMB != nil && *c.MemoryMB == 0
+}
+
 // MicrovmClusterStatus is what the operator last saw.
 type MicrovmClusterStatus struct {
 	conditions.Summary `json:",inline"`
@@ -180,7 +185,7 @@ type MicrovmClusterStatus struct {
 	Initialization Initialization `json:"initialization,omitzero"`
 
 	// failureDomains has one entry per host. controlPlane is false while the
-	// host is unreachable, so that replacements go elsewhere.
+	// host is unreachable or has a capacity of 0, so that replacements go elsewhere.
 	// +optional
 	FailureDomains FailureDomains `json:"failureDomains,omitempty"`
 

@@ -276,7 +276,7 @@ spec:
               failureDomains:
                 description: |-
                   failureDomains has one entry per host. controlPlane is false while the
-                  host is unreachable, so that replacements go elsewhere.
+                  host is unreachable or has a capacity of 0, so that replacements go elsewhere.
                 items:
                   description: |-
                     FailureDomain is the Schema for Cluster API failure domains.
