@@ -1,13 +1,18 @@
 OPERATORS := microvm-operator classifier-operator dns-monitor storage-operator infra-operator
 MODULES := pkg $(OPERATORS) test
 PACKAGES := $(MODULES:%=./%/...)
-VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
-PROVIDER_VERSION ?= v0.1.0
+ifndef VERSION
+VERSION := $(shell tools/version)
+endif
+IMAGE_REPOSITORY ?= localhost/flotilla
+ARCHES ?= amd64 arm64
+RELEASE = VERSION=$(VERSION) IMAGE_REPOSITORY=$(IMAGE_REPOSITORY) ARCHES='$(ARCHES)'
+LDFLAGS = -s -w -X flotilla.dev/pkg/cli.version=$(VERSION)
 BIN := $(CURDIR)/.cache/bin
 
 # What the demo and the tests run beside the operators; see tools/install.
 DEMO_PROGRAMS := haproxy:haproxy setpriv:util-linux kubernetes moto etcd cluster-api
-TEST_PROGRAMS := $(DEMO_PROGRAMS) clusterctl kubeadm-bootstrap kubeadm-control-plane
+TEST_PROGRAMS := $(DEMO_PROGRAMS) helm clusterctl kubeadm-bootstrap kubeadm-control-plane
 # The throw-away node and the registry, which only the tests that need root use.
 ifeq ($(shell id -u),0)
 TEST_PROGRAMS += containerd:containerd ctr:containerd runc:runc host-local:containernetworking-plugins busybox:busybox-static \
@@ -17,10 +22,10 @@ LEFT_OUT := $(CURDIR)/.cache/left-out
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo test bench build provider generate lint vet tidy check-generated check-modules FORCE
+.PHONY: help demo test bench e2e build static images push dist generate generate-charts lint vet tidy check-generated check-modules FORCE
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 demo: ## Run all five operators on a local control plane
 	@tools/install $(DEMO_PROGRAMS)
@@ -43,17 +48,41 @@ build: $(OPERATORS:%=bin/%) ## Build the five binaries into bin/
 
 bin/%: FORCE
 	@echo "==> Building $*"
-	@go build -ldflags '-s -w -X flotilla.dev/pkg/cli.version=$(VERSION)' -o $@ ./$*
+	@go build -ldflags '$(LDFLAGS)' -o $@ ./$*
 
 $(BIN)/%: FORCE
 	@echo "==> Building the $*"
 	@go build -ldflags '-s -w' -o $@ ./test/cmd/$*
 
-provider: ## Write microvm-operator's files for clusterctl into dist/
-	@tools/install kubernetes
-	microvm-operator/provider/assemble $(BIN)/kubectl $(PROVIDER_VERSION) dist
+static:
+	@for arch in $(ARCHES); do echo "==> Building the static binaries for $$arch"; \
+		CGO_ENABLED=0 GOOS=linux GOARCH=$$arch go build -trimpath -ldflags '$(LDFLAGS)' -o .cache/static/$$arch/ $(OPERATORS:%=./%) || exit; done
+	@chmod -R a+rX .cache/static
 
-generate: generate-pkg $(OPERATORS:%=generate-%) ## Regenerate deep-copy code, CRDs and RBAC
+images: static ## Build the images (IMAGE_REPOSITORY=registry.example.com/flotilla ARCHES=amd64)
+	@$(RELEASE) tools/images build $(OPERATORS)
+
+push: static ## Build the images and push them to IMAGE_REPOSITORY
+	@$(RELEASE) tools/images push $(OPERATORS)
+
+dist: static ## Write the charts, manifests, clusterctl files and binaries into dist/
+	@tools/install kubernetes helm
+	@$(RELEASE) tools/dist dist $(OPERATORS)
+
+e2e: override ARCHES = $(shell go env GOHOSTARCH)
+e2e: static ## As root, install every operator on a throw-away node (ONLY=helm or kustomize)
+	@test "$$(id -u)" = 0 || { echo 'The node needs root: sudo env "PATH=$$PATH" make e2e'; exit 1; }
+	@tools/install $(TEST_PROGRAMS) buildah:buildah
+	@$(RELEASE) tools/images archive $(OPERATORS)
+	@$(RELEASE) tools/dist .cache/e2e $(OPERATORS)
+	@$(MAKE) --no-print-directory $(BIN)/e2e
+	@for installer in $(or $(ONLY),helm kustomize); do $(BIN)/e2e $$installer $(IMAGE_REPOSITORY) $(VERSION) || exit; done
+
+generate: generate-pkg $(OPERATORS:%=generate-%) generate-charts ## Regenerate deep-copy code, CRDs, RBAC and kustomizations
+
+generate-charts: $(BIN)/chartgen
+	@tools/install helm
+	$(BIN)/chartgen
 
 generate-pkg: FORCE
 	@tools/install controller-gen
@@ -76,7 +105,7 @@ tidy: ## Tidy every module, on the workspace's versions
 	for module in $(MODULES); do GOWORK=off go -C $$module mod tidy || exit; done
 
 check-generated: generate ## Fail if the committed generated files are out of date
-	@! git status --porcelain -- '*/zz_generated.*' '*/config/*' | grep . || { echo "Run 'make generate' and commit the result."; exit 1; }
+	@! git status --porcelain -- '*/zz_generated.*' '*/config/*' 'charts/*/values.*' | grep . || { echo "Run 'make generate' and commit the result."; exit 1; }
 
 check-modules: ## Fail unless every module is tidy and builds outside the workspace
 	for module in $(MODULES); do (cd $$module && export GOWORK=off && go mod tidy -diff && go build -ldflags '-s -w' -o /dev/null ./...) || exit; done

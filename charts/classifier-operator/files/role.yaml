@@ -1,0 +1,1 @@
+../../../classifier-operator/config/rbac/role.yaml

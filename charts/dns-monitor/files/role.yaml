@@ -1,0 +1,1 @@
+../../../dns-monitor/config/rbac/role.yaml

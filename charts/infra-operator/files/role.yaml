@@ -1,0 +1,1 @@
+../../../infra-operator/config/rbac/role.yaml

@@ -1,0 +1,5 @@
+properties:
+  <<: *chart
+  awsRegion: *string
+  credentialsSecret: *string
+  meteringNamespace: {type: string, minLength: 1}

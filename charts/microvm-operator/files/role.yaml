@@ -1,0 +1,1 @@
+../../../microvm-operator/config/rbac/role.yaml

@@ -1,0 +1,4 @@
+properties:
+  <<: *chart
+  allowPlaintextHosts: *boolean
+  watchFilter: *string

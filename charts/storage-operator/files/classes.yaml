@@ -1,0 +1,1 @@
+../../../storage-operator/examples/classes.yaml

@@ -1,0 +1,1 @@
+../../../storage-operator/config/rbac/role.yaml

@@ -1,0 +1,1 @@
+{{- include "flotilla.operator" (dict "top" . "env" (list (include "storage.namespaceEnv" . | fromYaml))) }}

@@ -1,0 +1,6 @@
+# Generated from the chart by 'make generate'. Do not edit.
+apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+resources: [resources.yaml]
+replicas:
+- {name: classifier-operator, count: 2}

@@ -1,0 +1,5 @@
+# Generated from the chart by 'make generate'. Do not edit.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources: [../../default]
+components: [../../components/ha]

@@ -1,0 +1,4 @@
+# Generated from the chart by 'make generate'. Do not edit.
+apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+resources: [resources.yaml]

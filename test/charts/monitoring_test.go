@@ -1,0 +1,110 @@
+package charts
+
+import (
+	"encoding/json"
+	"io/fs"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"flotilla.dev/test/harness"
+)
+
+var (
+	declaration = regexp.MustCompile(`(?:Name:\s+|NewDesc\()"(flotilla_\w+)"`)
+	// notMetrics matches a query's selectors, ranges, groupings and function names.
+	notMetrics = regexp.MustCompile(`\{[^}]*\}|\[[^\]]*\]|\w+ by \([^)]*\)|\w+\(`)
+	identifier = regexp.MustCompile(`[a-zA-Z_]\w*`)
+)
+
+func TestAlertsAndDashboardNameOnlyMetricsThatExist(t *testing.T) {
+	t.Parallel()
+	known := libraryMetrics(t).Union(declaredMetrics(t)).Insert("up") // Prometheus makes that one.
+	all := kustomize(t, "monitoring")
+	rules, err := json.Marshal(all["PrometheusRule/flotilla"])
+	require.NoError(t, err)
+	dashboard := decode[corev1.ConfigMap](t, all["ConfigMap/flotilla-dashboard"]).Data["flotilla.json"]
+	for _, text := range []string{string(rules), dashboard} {
+		named := sets.New[string]()
+		for _, query := range queries(t, text) {
+			for _, name := range identifier.FindAllString(notMetrics.ReplaceAllString(query, " "), -1) {
+				named.Insert(strings.TrimSuffix(name, "_bucket"))
+			}
+		}
+		require.Empty(t, sets.List(named.Difference(known)))
+		for _, operator := range Operators {
+			short, _, _ := strings.Cut(operator, "-")
+			require.Contains(t, strings.Join(sets.List(named), " "), "flotilla_"+short+"_")
+		}
+	}
+}
+
+// queries returns those of a PrometheusRule or a dashboard.
+func queries(t *testing.T, text string) (found []string) {
+	var document struct {
+		Spec struct {
+			Groups []struct{ Rules []struct{ Expr string } }
+		}
+		Panels []struct{ Targets []struct{ Expr string } }
+	}
+	require.NoError(t, json.Unmarshal([]byte(text), &document))
+	for _, group := range document.Spec.Groups {
+		for _, rule := range group.Rules {
+			found = append(found, rule.Expr)
+		}
+	}
+	for _, panel := range document.Panels {
+		for _, target := range panel.Targets {
+			found = append(found, target.Expr)
+		}
+	}
+	return found
+}
+
+// declaredMetrics reads the source, because a metric with labels is not served before its first use.
+func declaredMetrics(t *testing.T) sets.Set[string] {
+	names := sets.New[string]()
+	for _, operator := range Operators {
+		require.NoError(t, filepath.WalkDir(harness.Path(operator), func(path string, _ fs.DirEntry, err error) error {
+			if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") {
+				return err
+			}
+			source, err := os.ReadFile(path)
+			for _, match := range declaration.FindAllSubmatch(source, -1) {
+				names.Insert(string(match[1]))
+			}
+			return err
+		}))
+	}
+	return names
+}
+
+// libraryMetrics returns what a running manager serves once it has reconciled, which includes all that the five share.
+func libraryMetrics(t *testing.T) sets.Set[string] {
+	const operator = "infra-operator"
+	cluster, address := harness.StartCluster(t), harness.Address(t)
+	cluster.Install(t, operator)
+	cluster.StartManager(t, operator, "--leader-elect", "--metrics-bind-address", address)
+	cluster.Apply(t, Namespace, harness.Example(t, operator, "prices.yaml"))
+	cluster.Kubectl(t, "create", "clusterrolebinding", "scraper", "--clusterrole", "system:monitoring", "--serviceaccount", Namespace+":default")
+	cluster.Ensure(t, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: Namespace, Name: "default"}})
+	token := strings.TrimSpace(cluster.Kubectl(t, "create", "token", "default", "--namespace", Namespace))
+	names := sets.New[string]()
+	harness.Eventually(t, func(c require.TestingT) {
+		status, text := harness.Scrape(c, address, token)
+		require.Equal(c, http.StatusOK, status)
+		require.Contains(c, text, "controller_runtime_reconcile_time_seconds_count")
+		for _, match := range regexp.MustCompile(`(?m)^# TYPE (\w+)`).FindAllStringSubmatch(text, -1) {
+			names.Insert(match[1])
+		}
+	})
+	return names
+}
