@@ -198,6 +198,7 @@ func TestUnpackRefusesEscapes(t *testing.T) {
 	}
 }
 
+// FuzzUnpack explores with: go test -fuzz Unpack -fuzzminimizetime 1x
 func FuzzUnpack(f *testing.F) {
 	for _, archive := range escapes(f) {
 		f.Add(archive)
