@@ -83,7 +83,10 @@ func (s *Session) Observe(rules rule.Set, owners sets.Set[string]) report.Observ
 			return r.Result(rule.Undecided(observe.ErrPending))
 		}
 		result := r.Result(t.verdict)
-		result.RemovalDue = owners.Has(r.Name) && t.removalDue()
+		if owners.Has(r.Name) && t.removalDue() {
+			result.RemovalDue = !s.heirMayMatch(t)
+			s.heldBack = s.heldBack || !result.RemovalDue
+		}
 		return result
 	})}
 }
@@ -104,6 +107,17 @@ func (s *Session) overtakers() sets.Set[*task] {
 		}
 	}
 	return found
+}
+
+// heirMayMatch reports whether another rule for one of an owner's keys has yet to
+// judge the change that ended the owner's match. Letting go now could leave a gap.
+func (s *Session) heirMayMatch(owner *task) bool {
+	for r, t := range s.tasks {
+		if t != owner && t.behind(owner.decidedAt) && r.Rivals(owner.rule) {
+			return true
+		}
+	}
+	return false
 }
 
 // ConnectionChanged implements observe.Handler.

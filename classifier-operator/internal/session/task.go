@@ -38,7 +38,7 @@ type task struct {
 	reconfirmAt time.Time
 	// These are on the session's clock, with 0 for never: the first and the last
 	// change that wait for an evaluation, the first that the running one covers,
-	// and the last that was covered when the result began.
+	// and the last that the evaluation which began the result can have seen.
 	firstQueued, lastQueued, running, decidedAt uint64
 	working                                     bool
 	alarm                                       *time.Timer
@@ -144,7 +144,7 @@ func (t *task) work() {
 		} else {
 			t.backoff = observe.NewBackoff()
 		}
-		t.finish(next, evaluation.Verdict, confirmed, retryAt)
+		t.finish(evaluation.Verdict, confirmed, retryAt)
 		observe.Sleep(t.ctx, rest)
 	}
 }
@@ -185,7 +185,7 @@ func (t *task) evaluate(r round) (evaluation rule.Evaluation, confirmed, retry b
 	return evaluation, true, evaluation.Result != v1alpha1.NoMatch
 }
 
-func (t *task) finish(r round, verdict rule.Verdict, confirmed bool, retryAt time.Time) {
+func (t *task) finish(verdict rule.Verdict, confirmed bool, retryAt time.Time) {
 	t.session.mu.Lock()
 	defer t.session.mu.Unlock()
 	if t.ctx.Err() != nil {
@@ -193,7 +193,7 @@ func (t *task) finish(r round, verdict rule.Verdict, confirmed bool, retryAt tim
 	}
 	changed, now := verdict != t.verdict, time.Now()
 	if verdict.Result != t.verdict.Result || verdict.Reason != t.verdict.Reason {
-		t.since, t.decidedAt, t.reconfirmAt = now, r.moment, time.Time{}
+		t.since, t.decidedAt, t.reconfirmAt = now, t.session.clock, time.Time{}
 	}
 	if confirmed {
 		t.confirmed, t.reconfirmAt = now, time.Time{}
