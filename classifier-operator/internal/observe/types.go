@@ -5,9 +5,11 @@ package observe
 
 import (
 	"context"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"math"
+	"net"
 	"net/http"
 	"time"
 
@@ -110,10 +112,26 @@ func Describe(what string, err error) *Problem {
 		}
 		return Problemf(reason, "%s: the API server answered %d %s", what, code, http.StatusText(code))
 	}
+	return Problemf(v1alpha1.ReasonUnreachable, "%s: %s", what, lastingCause(err))
+}
+
+// lastingCause words a failed call the same on every attempt.
+func lastingCause(err error) string {
+	// Its text names the resolver that was asked, and a local port.
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
+		if lookup.IsNotFound {
+			return "the host " + lookup.Name + " does not exist"
+		}
+		return "cannot look up " + lookup.Name + " in DNS"
+	}
+	// Its text holds the current time.
+	if invalid, ok := errors.AsType[x509.CertificateInvalidError](err); ok && invalid.Reason == x509.Expired {
+		return "the server's certificate has expired or is not yet valid"
+	}
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)
 	}
-	return Problemf(v1alpha1.ReasonUnreachable, "%s: %v", what, err)
+	return err.Error()
 }
 
 // NewBackoff returns the pauses between retries.
