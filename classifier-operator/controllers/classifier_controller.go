@@ -143,7 +143,23 @@ func (r *ClassifierReconciler) sumUp(ctx context.Context, classifier *v1alpha1.C
 
 	s := &classifier.Status
 	s.Matching, s.NotMatching, s.Unknown, s.Conflicting, s.Problems = &tally.Matching, &tally.NotMatching, &tally.Unknown, &tally.Conflicting, tally.Problems
+	if surplus, err := r.isSurplus(ctx, classifier.Name); err != nil {
+		return status.Retry(err)
+	} else if surplus {
+		s.Problems = nil // Each would call the result pending.
+		// Without clusters, no report tells of the deletion that makes room.
+		return status.Stalled(string(rule.ErrSurplus.Reason), "%s", rule.ErrSurplus.Message).RetryAfter(observe.MaxBackoff)
+	}
 	return judge(classifier, compiled.Check(r.fleet.scripts), tally)
+}
+
+func (r *ClassifierReconciler) isSurplus(ctx context.Context, name string) (bool, error) {
+	var all v1alpha1.ClassifierList
+	if err := r.cache.List(ctx, &all, client.UnsafeDisableDeepCopy); err != nil || len(all.Items) <= v1alpha1.MaxClassifiers {
+		return false, err
+	}
+	_, surplus := r.fleet.compiler.CompileAll(all.Items).Split()
+	return slices.ContainsFunc(surplus, func(r *rule.Rule) bool { return r.Name == name }), nil
 }
 
 func judge(classifier *v1alpha1.Classifier, validity rule.Validity, tally report.Tally) status.Outcome {

@@ -12,6 +12,8 @@ const (
 	ConditionConnected = "Connected"
 	// MaxMessageBytes is the length of every message about one cluster.
 	MaxMessageBytes = 256
+	// MaxClassifiers is the length of a report's results, and so the most Classifiers that are evaluated.
+	MaxClassifiers = 1000
 	// MaxReportedLabels is the length of a report's two lists of labels.
 	MaxReportedLabels = 2000
 )
@@ -123,6 +125,7 @@ const (
 	ReasonInvalidRule       Reason = "InvalidRule"
 	ReasonScriptError       Reason = "ScriptError"
 	ReasonAgentUnavailable  Reason = "AgentUnavailable"
+	ReasonTooMany           Reason = "TooManyClassifiers"
 	ReasonConflict          Reason = "Conflict"
 )
 

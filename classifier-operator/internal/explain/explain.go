@@ -180,5 +180,9 @@ func (e *explainer) evaluate(ctx context.Context, config *rest.Config, problem *
 		result.RemovalDue = result.Result == v1alpha1.NoMatch
 		return result
 	})
+	_, surplus := e.rules.Split()
+	for _, r := range surplus {
+		cluster.Classifiers = append(cluster.Classifiers, Classifier{Name: r.Name, Evaluation: rule.Evaluation{Verdict: rule.Undecided(rule.ErrSurplus)}})
+	}
 	return cluster, results
 }

@@ -96,23 +96,34 @@ func (r *Rule) Find(results []v1alpha1.ClassifierResult) v1alpha1.ClassifierResu
 // Set is every rule, oldest first, with ties broken by name.
 type Set []*Rule
 
-// Results returns what result makes of each rule, sorted by name. A Classifier
-// that is being deleted has none.
+// ErrSurplus is why a surplus rule has no result.
+var ErrSurplus = observe.Problemf(v1alpha1.ReasonTooMany,
+	"only the oldest %d Classifiers are evaluated, and this one changes no label until some of them are deleted", v1alpha1.MaxClassifiers)
+
+// Split returns the rules to evaluate, and the younger ones for which a report
+// has no room. A Classifier that is being deleted is in neither.
+func (s Set) Split() (evaluated, surplus Set) {
+	living := slices.DeleteFunc(slices.Clone(s), func(r *Rule) bool { return r.Deleting })
+	n := min(len(living), v1alpha1.MaxClassifiers)
+	return living[:n:n], living[n:]
+}
+
+// Results returns what result makes of each rule that is evaluated, sorted by name.
 func (s Set) Results(result func(*Rule) v1alpha1.ClassifierResult) []v1alpha1.ClassifierResult {
-	results := make([]v1alpha1.ClassifierResult, 0, len(s))
-	for _, rule := range s {
-		if !rule.Deleting {
-			results = append(results, result(rule))
-		}
+	evaluated, _ := s.Split()
+	results := make([]v1alpha1.ClassifierResult, len(evaluated))
+	for i, rule := range evaluated {
+		results[i] = result(rule)
 	}
 	slices.SortFunc(results, func(a, b v1alpha1.ClassifierResult) int { return cmp.Compare(a.ClassifierName, b.ClassifierName) })
 	return results
 }
 
-// Needs returns what must be read from a cluster for all the rules.
+// Needs returns what must be read from a cluster for the rules that are evaluated.
 func (s Set) Needs() observe.Needs {
 	needs := observe.Needs{}
-	for _, rule := range s {
+	evaluated, _ := s.Split()
+	for _, rule := range evaluated {
 		for query, detail := range rule.Needs {
 			needs.Add(query, detail)
 		}

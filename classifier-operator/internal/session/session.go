@@ -147,7 +147,8 @@ func (s *Session) ObjectChanged(query observe.Query, _ types.NamespacedName) {
 func (s *Session) adjustTasks() {
 	wanted := sets.New[*rule.Rule]()
 	if _, err := s.watcher.Version(s.ctx); err == nil {
-		wanted.Insert(s.rules...)
+		evaluated, _ := s.rules.Split()
+		wanted.Insert(evaluated...)
 	}
 	for r, t := range s.tasks {
 		if !wanted.Has(r) {
@@ -157,7 +158,7 @@ func (s *Session) adjustTasks() {
 	}
 	s.clock++
 	for r := range wanted {
-		if s.tasks[r] == nil && !r.Deleting {
+		if s.tasks[r] == nil {
 			s.tasks[r] = newTask(s, r)
 			s.tasks[r].schedule()
 		}
