@@ -69,11 +69,11 @@ func stale(err error) bool {
 }
 
 func (l *labeler) reconcile(ctx context.Context, ref fleet.Ref, member *fleet.Member) error {
+	link := l.links.get(ref) // First, since a change to a Classifier wakes only the clusters that are linked.
 	rules, unprotected, err := listRules(ctx, l.cache, &l.fleet.compiler)
 	if err != nil {
 		return err
 	}
-	link := l.links.get(ref)
 	if member, err = l.catchUp(ctx, link, member); err != nil {
 		return err
 	}
