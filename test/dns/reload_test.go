@@ -80,6 +80,35 @@ func TestTakenPortCausesNoReload(t *testing.T) {
 	proxy.waitReach("extra", "web.lab.example.com", "127.0.0.10")
 }
 
+func TestRenamedListenerKeepsItsRoutesUntilTheReload(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, shared, "renamed")
+	proxy := s.startReplica(harness.Loopback)
+	s.serveOne(ingress, "127.0.0.11")
+	route, added := s.adminRoute("lab", "127.0.0.10"), s.adminRoute("added", "127.0.0.20")
+	s.Create(t, route)
+	proxy.waitReach(ingress, "web.lab.example.com", "127.0.0.11")
+	s.serveOne(ingress, "127.0.0.10") // A fresh choice would be this one.
+	s.serveOne(ingress, "127.0.0.20")
+
+	// A port that is taken puts the reload off.
+	port := harness.Port(t)
+	squatter, err := net.Listen("tcp", hostPort(harness.Loopback, int32(port)))
+	require.NoError(t, err)
+	defer squatter.Close()
+	s.addListener("extra", port)
+	s.Edit(t, s.proxy, func() { s.proxy.Spec.Listeners[1].Name = "web" })
+	harness.Eventually(t, func(c require.TestingT) { require.FileExists(c, filepath.Join(proxy.dir, "web.map")) })
+	s.Create(t, added)
+	proxy.waitReach("web", "web.added.example.com", "127.0.0.20")
+	require.NoError(t, proxy.reach("web", "web.lab.example.com", "127.0.0.11"))
+	require.Zero(t, proxy.haproxy.Reloads(t))
+
+	s.Edit(t, s.proxy, func() { s.proxy.Spec.Listeners = s.proxy.Spec.Listeners[:2] })
+	harness.Eventually(t, func(c require.TestingT) { require.NoFileExists(c, filepath.Join(proxy.dir, "ingress.map")) })
+	proxy.waitMap("web", entry(route, "127.0.0.11"), entry(added, "127.0.0.20"))
+}
+
 func TestRoutesKeepChangingAfterAFailedReload(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, shared, "failed")

@@ -1,9 +1,11 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -40,6 +42,8 @@ type desired struct {
 	config *haproxy.Config
 	// maps is by listener. Every other map should be empty.
 	maps map[string]haproxy.Map
+	// renamed takes the running worker's name for a port to the proxy's, where they differ.
+	renamed map[string]string
 	// complete says that no route is waiting for its first probes.
 	complete bool
 	// allListeners says that none had to be left out.
@@ -54,7 +58,8 @@ func (a *Agent) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, err
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	want, err := a.plan(ctx, files)
+	worker, workerErr := a.Dir.Worker(ctx)
+	want, err := a.plan(ctx, files, worker)
 	if err != nil {
 		return ctrl.Result{}, err
 	}
@@ -62,11 +67,10 @@ func (a *Agent) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, err
 	writeErr := a.writeFiles(files, want)
 
 	loaded := configLoaded.WithLabelValues(a.ProxyName)
-	worker, err := a.Dir.Worker(ctx)
-	if err != nil {
+	if workerErr != nil {
 		a.holding.Store(false)
 		loaded.Set(0)
-		ctrl.LoggerFrom(ctx).Info("Waiting for HAProxy", "cause", err.Error())
+		ctrl.LoggerFrom(ctx).Info("Waiting for HAProxy", "cause", workerErr.Error())
 		return after(driftInterval, writeErr)
 	}
 	if err := errors.Join(a.updateMaps(ctx, want), writeErr); err != nil {
@@ -94,7 +98,7 @@ func after(delay time.Duration, err error) (ctrl.Result, error) {
 	return ctrl.Result{RequeueAfter: delay}, nil
 }
 
-func (a *Agent) plan(ctx context.Context, files map[string]haproxy.MapFile) (desired, error) {
+func (a *Agent) plan(ctx context.Context, files map[string]haproxy.MapFile, worker haproxy.Worker) (desired, error) {
 	var proxy v1alpha1.SNIProxy
 	if err := a.client.Get(ctx, client.ObjectKey{Name: a.ProxyName}, &proxy); apierrors.IsNotFound(err) {
 		ctrl.LoggerFrom(ctx).Info("The SNIProxy does not exist, so nothing is routed")
@@ -107,7 +111,7 @@ func (a *Agent) plan(ctx context.Context, files map[string]haproxy.MapFile) (des
 	if err := a.client.List(ctx, &routes, client.UnsafeDisableDeepCopy); err != nil {
 		return desired{}, err
 	}
-	want := desired{allListeners: true}
+	want := desired{allListeners: true, renamed: map[string]string{}}
 	proxy.Spec.Listeners = slices.DeleteFunc(proxy.Spec.Listeners, func(listener v1alpha1.Listener) bool {
 		taken := slices.Contains(a.OwnPorts, listener.Port)
 		if taken {
@@ -127,7 +131,16 @@ func (a *Agent) plan(ctx context.Context, files map[string]haproxy.MapFile) (des
 	if err != nil {
 		return desired{}, err
 	}
-	plan := routing.NewPlan(p, routes.Items, files)
+	previous := maps.Clone(files)
+	for _, listener := range proxy.Spec.Listeners {
+		if old := worker.ListenerOn(listener.Port); old != "" && old != listener.Name {
+			want.renamed[old] = listener.Name
+			if _, written := files[listener.Name]; !written {
+				previous[listener.Name] = files[old]
+			}
+		}
+	}
+	plan := routing.NewPlan(p, routes.Items, previous)
 	chosen, complete := a.selector.Choose(plan.Targets)
 	want.config, want.maps, want.complete = &config, plan.Maps(chosen), complete
 	return want, nil
@@ -155,7 +168,7 @@ func (a *Agent) updateMaps(ctx context.Context, want desired) error {
 		return err
 	}
 	for _, listener := range listeners {
-		changed, err := a.Dir.UpdateMap(ctx, listener, want.maps[listener])
+		changed, err := a.Dir.UpdateMap(ctx, listener, want.maps[cmp.Or(want.renamed[listener], listener)])
 		if err != nil {
 			return err
 		}

@@ -42,7 +42,7 @@ func (s Settings) addressOf(listener v1alpha1.Listener) netip.AddrPort {
 // Config is a rendered configuration.
 type Config struct {
 	Text []byte
-	// Fingerprint is what a worker that has loaded Text reports about itself: a hash, and its ports.
+	// Fingerprint is what a worker that has loaded Text reports about itself: a hash, and its ports and listeners.
 	Fingerprint string
 	// Binds are the addresses that it listens on.
 	Binds []netip.AddrPort
@@ -68,8 +68,8 @@ func Render(settings Settings, origin string) (Config, error) {
 	}
 	sum := sha256.Sum256(text.Bytes())
 	data.Fingerprint = hex.EncodeToString(sum[:16])
-	for _, bind := range binds {
-		data.Fingerprint += portMark(bind.Port())
+	for _, listener := range settings.Listeners {
+		data.Fingerprint += portMark(listener.Port) + listener.Name + "]"
 	}
 	text.Reset()
 	fmt.Fprintf(&text, "%s# Source: %q\n", header, origin)
@@ -77,7 +77,7 @@ func Render(settings Settings, origin string) (Config, error) {
 	return Config{Text: text.Bytes(), Fingerprint: data.Fingerprint, Binds: binds}, err
 }
 
-func portMark(port uint16) string { return fmt.Sprintf("[%d]", port) }
+func portMark(port int32) string { return fmt.Sprintf("[%d:", port) }
 
 type templateData struct {
 	Settings

@@ -42,12 +42,19 @@ func (d Dir) Worker(ctx context.Context) (Worker, error) {
 	return worker, nil
 }
 
+// ListenerOn returns the name that the worker has for a port, or "" if it does not listen there.
+func (w Worker) ListenerOn(port int32) string {
+	_, rest, _ := strings.Cut(w.Fingerprint, portMark(port))
+	name, _, _ := strings.Cut(rest, "]")
+	return name
+}
+
 // CheckPorts fails if another program holds a port that config adds to the
 // worker's. Trying such a reload, HAProxy would refuse connections on all of its
 // ports for two seconds. Other errors may be the agent's alone, and do not count.
 func (w Worker) CheckPorts(config Config) error {
 	for _, bind := range config.Binds {
-		if strings.Contains(w.Fingerprint, portMark(bind.Port())) {
+		if w.ListenerOn(int32(bind.Port())) != "" {
 			continue
 		}
 		network := "tcp"
