@@ -2,14 +2,10 @@ package dns
 
 import (
 	"bufio"
-	"crypto/ed25519"
-	"crypto/rand"
 	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"io"
-	"math/big"
 	"net"
 	"strconv"
 	"strings"
@@ -31,12 +27,7 @@ type backends struct {
 
 func newBackends(t harness.T) backends {
 	t.Helper()
-	public, private, err := ed25519.GenerateKey(nil)
-	require.NoError(t, err)
-	template := &x509.Certificate{SerialNumber: big.NewInt(1), NotAfter: time.Now().AddDate(1, 0, 0)}
-	der, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
-	require.NoError(t, err)
-	return backends{tls.Certificate{Certificate: [][]byte{der}, PrivateKey: private}}
+	return backends{harness.NewAuthority(t).Issue(t).Certificate}
 }
 
 // listen serves one port of a loopback address until the listener is closed or t ends.
