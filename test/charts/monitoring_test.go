@@ -25,9 +25,9 @@ var (
 	identifier = regexp.MustCompile(`[a-zA-Z_]\w*`)
 )
 
-func TestAlertsAndDashboardNameOnlyMetricsThatExist(t *testing.T) {
-	t.Parallel()
-	known := libraryMetrics(t).Union(declaredMetrics(t)).Insert("up") // Prometheus makes that one.
+// testMetricsExist checks every name in the alerts and the dashboard.
+func testMetricsExist(t *testing.T, cluster *harness.Cluster) {
+	known := libraryMetrics(t, cluster).Union(declaredMetrics(t)).Insert("up") // Prometheus makes that one.
 	all := kustomize(t, "monitoring")
 	rules, err := json.Marshal(all["PrometheusRule/flotilla"])
 	require.NoError(t, err)
@@ -88,11 +88,11 @@ func declaredMetrics(t *testing.T) sets.Set[string] {
 }
 
 // libraryMetrics returns what a running manager serves once it has reconciled, which includes all that the five share.
-func libraryMetrics(t *testing.T) sets.Set[string] {
+func libraryMetrics(t *testing.T, cluster *harness.Cluster) sets.Set[string] {
 	const operator = "infra-operator"
-	cluster, address := harness.StartCluster(t), harness.Address(t)
+	address := harness.Address(t)
 	cluster.Install(t, operator)
-	cluster.StartManager(t, operator, "--leader-elect", "--metrics-bind-address", address)
+	cluster.StartManager(t, operator, "--leader-elect", "--metrics-bind-address", address, "--metering-namespace", Namespace)
 	cluster.Apply(t, Namespace, harness.Example(t, operator, "prices.yaml"))
 	cluster.Kubectl(t, "create", "clusterrolebinding", "scraper", "--clusterrole", "system:monitoring", "--serviceaccount", Namespace+":default")
 	cluster.Ensure(t, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: Namespace, Name: "default"}})

@@ -96,3 +96,9 @@ func busyboxFiles(t harness.T) []byte {
 	require.NoError(t, archive.Close())
 	return files.Bytes()
 }
+
+// TagImage gives an image that the node has a second name.
+func (n *Node) TagImage(t harness.T, image, name string) {
+	t.Helper()
+	command(t, "ctr", "--address", containerdSocket, "--namespace", "k8s.io", "images", "tag", image, name).Output(t)
+}

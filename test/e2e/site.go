@@ -1,0 +1,145 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"flotilla.dev/test/classifier"
+	"flotilla.dev/test/clusterapi"
+	"flotilla.dev/test/dns"
+	"flotilla.dev/test/harness"
+	"flotilla.dev/test/infra"
+	"flotilla.dev/test/microvm"
+	"flotilla.dev/test/node"
+	"flotilla.dev/test/storage"
+)
+
+const (
+	// simulators is where pods find the node's loopback. It exists only in the node's network namespace.
+	simulators = "10.213.0.2"
+
+	// The Prometheus Operator does not run here, so its kind only has to exist.
+	serviceMonitorCRD = `
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: servicemonitors.monitoring.coreos.com}
+spec:
+  group: monitoring.coreos.com
+  scope: Namespaced
+  names: {plural: servicemonitors, kind: ServiceMonitor}
+  versions:
+  - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+`
+)
+
+// site is the node, with Cluster API's core and the release's images.
+type site struct {
+	*node.Node
+	release   Release
+	installer installer
+	started   time.Time
+	// settings holds each operator's latest.
+	settings sync.Map
+}
+
+func startSite(t harness.T, release Release, installer installer) *site {
+	s := &site{release: release, installer: installer, started: time.Now()}
+	s.say("Starting a node")
+	s.Node = node.Start(t, microvm.AddToScheme, classifier.AddToScheme, dns.AddToScheme, storage.AddToScheme, infra.AddToScheme)
+	exposeLoopback(t)
+	s.loadImages(t)
+	s.InstallCRDs(t, harness.WriteFile(t, "crd.yaml", []byte(serviceMonitorCRD)))
+	clusterapi.Start(t, s.Cluster, clusterapi.Core)
+	t.Cleanup(func() { s.describeIfFailed(t) })
+	s.say("Installing the five operators")
+	return s
+}
+
+func exposeLoopback(t harness.T) {
+	require.NoError(t, os.WriteFile("/proc/sys/net/ipv4/conf/all/route_localnet", []byte("1"), 0o644))
+	harness.Command{Path: harness.Program(t, "iptables"), Args: []string{
+		"--wait", "--table", "nat", "--insert", "PREROUTING", "--destination", simulators, "--jump", "DNAT", "--to-destination", harness.Loopback,
+	}}.Output(t)
+}
+
+// fromPods rewrites the loopback addresses in text.
+func fromPods(text string) string { return strings.ReplaceAll(text, harness.Loopback, simulators) }
+
+func named(namespace, name string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Namespace: namespace, Name: name}
+}
+
+func (s *site) say(format string, args ...any) {
+	fmt.Printf("==> %4.0fs %s\n", time.Since(s.started).Seconds(), fmt.Sprintf(format, args...))
+}
+
+// pods returns those in the operators' namespace that have the labels.
+func (s *site) pods(t harness.T, labels client.MatchingLabels) []corev1.Pod {
+	var pods corev1.PodList
+	require.NoError(t, s.Client.List(t.Context(), &pods, client.InNamespace(harness.SystemNamespace), labels))
+	return pods.Items
+}
+
+func (s *site) waitNoPods(t harness.T) {
+	harness.Eventually(t, func(c require.TestingT) { require.Zero(c, len(s.pods(t, nil)), "pods") })
+}
+
+func (s *site) requireNoRestarts(t harness.T) {
+	for _, pod := range s.pods(t, nil) {
+		for _, container := range append(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses...) {
+			require.Zero(t, container.RestartCount, "%s: %+v", pod.Name, container.LastTerminationState.Terminated)
+		}
+	}
+}
+
+// waitMetrics scrapes an operator's pods as its ServiceMonitor says, until between them they match every pattern.
+func (s *site) waitMetrics(t harness.T, operator string, patterns ...string) {
+	token := &corev1.Secret{ObjectMeta: named(harness.SystemNamespace, operator+"-metrics")}
+	s.WaitFor(t, token, func(c require.TestingT) { require.NotEmpty(c, token.Data["token"]) })
+	service := &corev1.Service{ObjectMeta: named(harness.SystemNamespace, operator+"-metrics")}
+	s.WaitFor(t, service, func(c require.TestingT) {
+		time.Sleep(time.Second) // A scrape is too heavy for the usual pace.
+		var all string
+		for _, pod := range s.pods(t, service.Spec.Selector) {
+			require.Nil(c, pod.DeletionTimestamp, "%s is still stopping", pod.Name)
+			require.NotEmpty(c, pod.Status.PodIP)
+			address := pod.Status.PodIP + ":" + service.Spec.Ports[0].TargetPort.String()
+			status, _ := harness.Scrape(c, address, "")
+			require.Equal(c, http.StatusUnauthorized, status)
+			status, text := harness.Scrape(c, address, string(token.Data["token"]))
+			require.Equal(c, http.StatusOK, status, text)
+			all += text
+		}
+		for _, pattern := range patterns {
+			require.True(c, regexp.MustCompile("(?m)^"+pattern).MatchString(all), "%s serves no %s", operator, pattern)
+		}
+	})
+}
+
+// waitReconciled waits until only new pods are left, and their manager has gone over the live objects.
+func (s *site) waitReconciled(t harness.T, operator string) {
+	s.waitMetrics(t, operator, `leader_election_master_status\{.*\} 1`, `controller_runtime_reconcile_total\{.*\} [1-9]`)
+}
+
+func (s *site) describeIfFailed(t harness.T) {
+	if !t.Failed() {
+		return
+	}
+	for _, args := range []string{
+		"get pods,flotilla --all-namespaces",
+		"get events --all-namespaces --field-selector type=Warning,reason!=MissingClusterDNS",
+		"logs --namespace " + harness.SystemNamespace + " --selector app.kubernetes.io/name --all-containers --prefix --ignore-errors",
+	} {
+		t.Logf("--- kubectl %s\n%s", args, s.KubectlCommand(t, strings.Fields(args)...).Run(t).Stdout)
+	}
+}
