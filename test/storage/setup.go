@@ -39,12 +39,14 @@ func newSite(t harness.T, cluster *harness.Cluster, managerArgs ...string) site 
 	return site{Cluster: cluster, manager: cluster.StartManager(t, binary, managerArgs...)}
 }
 
+// binderControllers are those of the controller manager that bind and release volumes.
+var binderControllers = []string{"persistentvolume-binder-controller", "persistentvolume-protection-controller", "persistentvolumeclaim-protection-controller"}
+
 // startBinderCluster starts a control plane with all that binds and releases volumes.
 func startBinderCluster(t harness.T) *harness.Cluster {
 	t.Helper()
 	cluster := harness.StartCluster(t, AddToScheme)
-	cluster.StartControllerManager(t,
-		"persistentvolume-binder-controller", "persistentvolume-protection-controller", "persistentvolumeclaim-protection-controller")
+	cluster.StartControllerManager(t, binderControllers...)
 	cluster.StartScheduler(t)
 	return cluster
 }
@@ -83,17 +85,24 @@ type simulatedHost struct {
 
 func (s site) startSimulatedHost(t harness.T, name string) simulatedHost {
 	t.Helper()
-	host := simulatedHost{node: s.addSimulatedNode(t, name).Name, root: harness.TempDir(t)}
+	host := s.startHost(t, name)
 	s.Apply(t, "", harness.Example(t, binary, "roots.yaml", exampleRoot, host.root))
+	s.WaitReady(t, provisionerNamed("local"), provisionerNamed("cache"))
+	return host
+}
+
+// startHost is startSimulatedHost without a provisioner for the host's root.
+func (s site) startHost(t harness.T, name string, env ...string) simulatedHost {
+	t.Helper()
+	host := simulatedHost{node: s.addSimulatedNode(t, name).Name, root: harness.TempDir(t)}
 	if os.Geteuid() == 0 {
 		host.mounts = newMountNamespace(t)
 	}
-	host.agent = s.startAgent(t, host.node, host.root)
+	host.agent = s.startAgent(t, host.node, host.root, env...)
 	if host.mounts != nil {
 		host.agent.Command = host.mounts.enter(host.agent.Command)
 		restart(t, host.agent)
 	}
-	s.WaitReady(t, provisionerNamed("local"), provisionerNamed("cache"))
 	return host
 }
 
