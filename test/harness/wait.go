@@ -7,7 +7,6 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
@@ -49,18 +48,22 @@ func Consistently(t T, period time.Duration, check func()) {
 // WaitHTTP waits until the process answers 200 at url, and fails as soon as it exits.
 func (p *Process) WaitHTTP(t T, url string) {
 	t.Helper()
-	client := http.Client{Timeout: 5 * time.Second, Transport: &http.Transport{DisableKeepAlives: true}}
 	Eventually(t, func(c require.TestingT) {
-		if p.Exited() {
-			return
+		if !p.Exited() {
+			RequireOK(c, url)
 		}
-		response, err := client.Get(url)
-		require.NoError(c, err)
-		defer response.Body.Close()
-		body, _ := io.ReadAll(response.Body)
-		assert.Equal(c, http.StatusOK, response.StatusCode, "%s: %s", url, body)
 	})
 	require.False(t, p.Exited(), "%s ended early", p)
+}
+
+// RequireOK fails unless url answers 200.
+func RequireOK(t require.TestingT, url string) {
+	client := http.Client{Timeout: 5 * time.Second, Transport: &http.Transport{DisableKeepAlives: true}}
+	response, err := client.Get(url)
+	require.NoError(t, err)
+	defer response.Body.Close()
+	body, _ := io.ReadAll(response.Body)
+	require.Equal(t, http.StatusOK, response.StatusCode, "%s: %s", url, body)
 }
 
 // attempt collects the failures of one call of a check.
