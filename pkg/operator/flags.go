@@ -15,6 +15,7 @@ type flags struct {
 	logging        logging.Options
 	metricsAddress bindAddress
 	probeAddress   bindAddress
+	profileAddress bindAddress
 	concurrency    int
 	leaderElect    bool
 	leaseNamespace string
@@ -23,10 +24,11 @@ type flags struct {
 func (f *flags) addFlags(set *pflag.FlagSet, concurrency int) {
 	f.kubeconfig.AddFlags(set)
 	f.logging.AddFlags(set)
-	f.metricsAddress, f.probeAddress = ":8443", ":8081"
+	f.metricsAddress, f.probeAddress, f.profileAddress = ":8443", ":8081", "0"
 	set.Var(&f.metricsAddress, "metrics-bind-address",
 		"Where to serve /metrics, over TLS with Kubernetes authentication; 0 is off")
 	set.Var(&f.probeAddress, "health-probe-bind-address", "Where to serve /healthz and /readyz; 0 is off")
+	set.Var(&f.profileAddress, "pprof-bind-address", "Where to serve Go's profiles, without authentication; 0 is off")
 	set.IntVar(&f.concurrency, "concurrency", concurrency, "Workers per controller")
 }
 

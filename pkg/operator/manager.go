@@ -30,9 +30,11 @@ import (
 // +kubebuilder:rbac:groups="",resources=events,verbs=create;patch,namespace=flotilla-system
 
 const (
+	// LeaseDuration is how long a standby waits for a leader that has died.
+	LeaseDuration = 15 * time.Second
 	// leaseRetryPeriod bounds how long a standby takes to see a released lease:
 	// client-go waits up to 2.2 times this long between tries.
-	leaseRetryPeriod = time.Second
+	leaseRetryPeriod = 750 * time.Millisecond
 	// reconcileTimeout is the deadline of every call that sets no shorter one.
 	reconcileTimeout = 2 * time.Minute
 )
@@ -69,8 +71,10 @@ func managerOptions(binary string, config Config, f *flags) (ctrl.Options, error
 		LeaderElection:                f.leaderElect,
 		LeaderElectionID:              binary + ".flotilla.dev",
 		LeaderElectionReleaseOnCancel: true, // Safe, because the process ends with the manager.
+		LeaseDuration:                 new(LeaseDuration),
 		RetryPeriod:                   new(leaseRetryPeriod),
 		HealthProbeBindAddress:        f.probeAddress.String(),
+		PprofBindAddress:              f.profileAddress.String(),
 		Metrics: metricsserver.Options{
 			BindAddress:    f.metricsAddress.String(),
 			SecureServing:  true,

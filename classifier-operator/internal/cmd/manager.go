@@ -22,7 +22,7 @@ import (
 func Manager() *cobra.Command {
 	shared := &controllers.Fleet{}
 	cmd := operator.ManagerCommand(operator.Config{
-		Summary:     "Run the controllers that label clusters",
+		Summary:     "Label clusters by what runs in them",
 		Concurrency: 8,
 		Schemes:     runtime.NewSchemeBuilder(v1alpha1.AddToScheme),
 		Requires:    []client.Object{&v1alpha1.Classifier{}, &v1alpha1.ClassifierReport{}},

@@ -36,7 +36,7 @@ func Agent() *cobra.Command {
 			if a.Dir, err = haproxy.OpenDir(dir); err != nil {
 				return fmt.Errorf("--dir: %w", err)
 			}
-			a.OwnPorts = ports(options.Metrics.BindAddress, options.HealthProbeBindAddress)
+			a.OwnPorts = ports(options.Metrics.BindAddress, options.HealthProbeBindAddress, options.PprofBindAddress)
 			a.CacheOnlyOwn(&options.Cache)
 			return nil
 		},

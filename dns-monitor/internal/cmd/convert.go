@@ -12,6 +12,7 @@ import (
 	"flotilla.dev/dns-monitor/internal/convert"
 	"flotilla.dev/pkg/manifest"
 	"flotilla.dev/pkg/names"
+	"flotilla.dev/pkg/operator"
 )
 
 // Convert returns the convert command.
@@ -42,8 +43,8 @@ func runConvert(cmd *cobra.Command, path, name, namespace string) error {
 	if err := checkProxyName("--name", name); err != nil {
 		return err
 	}
-	if len(validation.IsDNS1123Label(namespace)) > 0 {
-		return fmt.Errorf("--namespace %q is not the name of a namespace: use at most %d lower-case letters, digits and inner hyphens", namespace, names.MaxLabel)
+	if err := operator.CheckNamespace("--namespace", namespace); err != nil {
+		return err
 	}
 	documents, err := manifest.ReadFile(path, cmd.InOrStdin())
 	if err != nil {

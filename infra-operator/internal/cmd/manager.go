@@ -28,7 +28,7 @@ type manager struct {
 func Manager() *cobra.Command {
 	var m manager
 	cmd := operator.ManagerCommand(operator.Config{
-		Summary:     "Run the controllers",
+		Summary:     "Keep cloud machines equal to their Infras, and meter them",
 		Concurrency: 8,
 		Schemes:     runtime.NewSchemeBuilder(infrav1.AddToScheme),
 		Requires:    []client.Object{&infrav1.Infra{}, &infrav1.InfraResource{}, &infrav1.InfraUsage{}},

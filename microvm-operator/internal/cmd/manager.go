@@ -30,7 +30,7 @@ type manager struct {
 func Manager() *cobra.Command {
 	var m manager
 	cmd := operator.ManagerCommand(operator.Config{
-		Summary:     "Run the controllers",
+		Summary:     "Create and delete the microVMs of Cluster API's machines",
 		Concurrency: 16,
 		Schemes:     runtime.NewSchemeBuilder(infrav1.AddToScheme, clusterv1.AddToScheme),
 		Requires: []client.Object{
