@@ -3,7 +3,6 @@ package charts
 import (
 	"encoding/json"
 	"io/fs"
-	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"flotilla.dev/test/harness"
@@ -90,17 +88,12 @@ func declaredMetrics(t *testing.T) sets.Set[string] {
 // libraryMetrics returns what a running manager serves once it has reconciled, which includes all that the five share.
 func libraryMetrics(t *testing.T, cluster *harness.Cluster) sets.Set[string] {
 	const operator = "infra-operator"
-	address := harness.Address(t)
 	cluster.Install(t, operator)
-	cluster.StartManager(t, operator, "--leader-elect", "--metrics-bind-address", address, "--metering-namespace", Namespace)
+	scrape := cluster.Scraper(t, cluster.StartManager(t, operator, append(harness.WithMetrics(t), "--leader-elect", "--metering-namespace", Namespace)...))
 	cluster.Apply(t, Namespace, harness.Example(t, operator, "prices.yaml"))
-	cluster.Kubectl(t, "create", "clusterrolebinding", "scraper", "--clusterrole", "system:monitoring", "--serviceaccount", Namespace+":default")
-	cluster.Ensure(t, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: Namespace, Name: "default"}})
-	token := strings.TrimSpace(cluster.Kubectl(t, "create", "token", "default", "--namespace", Namespace))
 	names := sets.New[string]()
 	harness.Eventually(t, func(c require.TestingT) {
-		status, text := harness.Scrape(c, address, token)
-		require.Equal(c, http.StatusOK, status)
+		text := scrape(c)
 		require.Contains(c, text, "controller_runtime_reconcile_time_seconds_count")
 		for _, match := range regexp.MustCompile(`(?m)^# TYPE (\w+)`).FindAllStringSubmatch(text, -1) {
 			names.Insert(match[1])

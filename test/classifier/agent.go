@@ -21,7 +21,7 @@ const agentNamespace = "flotilla-classifier"
 // startAgentManager runs the manager in agent mode.
 func startAgentManager(t harness.T, management *harness.Cluster) *harness.Operator {
 	t.Helper()
-	bind(t, management, operatorName+"-agent-issuer", operatorName+"-manager")
+	management.Bind(t, operatorName+"-agent-issuer", operatorName+"-manager")
 	return management.StartManager(t, operatorName,
 		"--report-mode", "AgentSendReportsNoGateway", "--control-plane-endpoint", management.Config.Host, "--agent-image", "example.invalid/classifier-operator")
 }

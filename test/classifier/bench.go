@@ -16,7 +16,6 @@ import (
 
 const (
 	fleetSize      = 100
-	largeFleetSize = 1000
 	hangingCount   = 10
 	largeCluster   = 20000
 	latencySamples = 40
@@ -28,13 +27,13 @@ const (
 func Bench(t harness.T) []harness.Figure {
 	b := newBench(t)
 	b.fleet()
-	b.largeFleet()
 	b.oneCluster()
 	return b.figures
 }
 
-func (b *bench) record(measure string, value float64, unit string, atMost *float64) {
+func (b *bench) record(measure string, value float64, unit string, atMost *float64) *harness.Figure {
 	b.figures = append(b.figures, harness.Figure{Measure: measure, Value: value, Unit: unit, AtMost: atMost})
+	return &b.figures[len(b.figures)-1]
 }
 
 func (b *bench) fleet() {
@@ -56,41 +55,25 @@ func (b *bench) fleet() {
 		return float64(len(cluster.Requests(b, began, func(r harness.Request) bool { return keep(r) && r.Received.Sub(began) < time.Minute }))) / fleetSize
 	}
 	all := func(harness.Request) bool { return true }
-	b.record("Idle requests per cluster", perCluster(b.management, all)+perCluster(b.managed, func(r harness.Request) bool { return strings.HasPrefix(r.Account, "fleet-") }), "per minute", new(3.0))
-	b.record("Idle report updates per cluster", perCluster(b.management, harness.Request.IsWrite), "per minute", new(0.0))
-	b.record("Resident memory per cluster, 100 clusters", (operator.ResidentMiB(b)-empty)/fleetSize, "MiB", new(4.0))
+	b.record("Idle requests per cluster", perCluster(b.management, all)+perCluster(b.managed, func(r harness.Request) bool { return strings.HasPrefix(r.Account, "fleet-") }), "per minute", new(3.0)).
+		Predecessor = harness.FromSource("12")
+	b.record("Idle report updates per cluster", perCluster(b.management, harness.Request.IsWrite), "per minute", new(0.0)).Predecessor = harness.FromSource("120")
+	b.record("Resident memory per cluster, 100 clusters", (operator.ResidentMiB(b)-empty)/fleetSize, "MiB", new(4.0)).
+		Predecessor = harness.FromSource("a pod that requests 128 MiB")
 	b.record("Resident memory of an agent", agent.ResidentMiB(b), "MiB", new(64.0))
 	stopAgent()
 
-	b.record("Object change to label, p95", b.latency(b.management, "timed", 1, latencySamples), "s", new(1.0))
+	b.record("Object change to label, p95", b.latency(b.management, "timed", 1, latencySamples), "s", new(1.0)).
+		Predecessor = harness.FromSource("6.5 s on average, up to 13 s")
 	hanging := hangingKubeconfig(b, adminKubeconfig(b, b.managed))
-	stuck := createMany(b, b.management, hangingCount, func(i int) client.Object { return clusterSecret("default", fmt.Sprint("stuck-", i), hanging) })
+	stuck := b.management.CreateMany(b, hangingCount, func(i int) client.Object { return clusterSecret("default", fmt.Sprint("stuck-", i), hanging) })
 	b.record("Object change to label with 10 clusters hanging, p95", b.latency(b.management, "timed", 1, latencySamples), "s", new(1.0))
-	deleteMany(b, b.management, stuck)
+	b.management.DeleteMany(b, stuck)
 	b.record("A change in 99 clusters at once to the last label, slowest of 4", b.latency(b.managed, "fleet", fleetSize-1, 4), "s", nil)
-	b.record("explain, 100 clusters", b.explain(), "s", nil)
 
-	deleteMany(b, b.management, clusters)
+	b.management.DeleteMany(b, clusters)
 	b.awaitEvaluated(0, func() {})
 	harness.Eventually(b, func(c require.TestingT) { require.Zero(c, countReports(c, b.management, "")) })
-}
-
-func (b *bench) largeFleet() {
-	clusters := b.register(b.managed, "large", largeFleetSize)
-	var operator *harness.Operator
-	took := b.awaitEvaluated(largeFleetSize, func() { operator = b.management.StartManager(b, operatorName) })
-	defer operator.Stop()
-	b.record("Start to 1,000 new clusters labelled", took.Seconds(), "s", nil)
-	b.record("Resident memory, 1,000 clusters", operator.ResidentMiB(b), "MiB", nil)
-	b.record("Reports for 1,000 clusters", float64(countReports(b, b.management, "")), "reports", new(float64(largeFleetSize)))
-	largest := 0
-	for _, classifier := range b.classifiers {
-		b.management.Refresh(b, classifier)
-		largest = max(largest, statusBytes(b, classifier))
-	}
-	b.record("Largest Classifier status, 1,000 clusters", float64(largest)/1024, "KiB", new(8.0))
-	deleteMany(b, b.management, clusters)
-	b.awaitEvaluated(0, func() {})
 }
 
 func (b *bench) oneCluster() {
@@ -107,7 +90,7 @@ func (b *bench) oneCluster() {
 
 // arrivals times a new kind and a new kubeconfig.
 func (b *bench) arrivals(cluster *corev1.Secret) {
-	bind(b, b.managed, "cluster-admin", cluster.Name)
+	b.managed.Bind(b, "cluster-admin", cluster.Name)
 	classifier := applyClassifier(b, b.management, "widgets", "classifierLabels: [{key: "+triggerLabel+"}], removalDelay: 0s, "+
 		"deployedResourceConstraints: [{group: bench.example.com, version: v1, kind: Widget, minCount: 1}]")
 	b.management.WaitReady(b, classifier)
@@ -129,7 +112,7 @@ func (b *bench) arrivals(cluster *corev1.Secret) {
 }
 
 func (b *bench) largeCluster(operator *harness.Operator) {
-	createMany(b, b.managed, largeCluster-objectsPerKind, func(i int) client.Object {
+	b.managed.CreateMany(b, largeCluster-objectsPerKind, func(i int) client.Object {
 		return &corev1.ConfigMap{ObjectMeta: benchMeta(objectsPerKind + i), Data: map[string]string{"mode": "on"}}
 	})
 
@@ -176,10 +159,4 @@ func (b *bench) latency(server *harness.Cluster, namespace string, clusters, sam
 		}
 	}
 	return harness.Percentile(times, 95).Seconds()
-}
-
-func (b *bench) explain() float64 {
-	began := time.Now()
-	harness.Command{Path: harness.Binary(b, operatorName), Args: []string{"explain", "--kubeconfig", b.management.Kubeconfig}}.Output(b)
-	return time.Since(began).Seconds()
 }

@@ -9,7 +9,6 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -56,7 +55,7 @@ func newBench(t harness.T) *bench {
 			Subjects:   []rbacv1.Subject{{Kind: rbacv1.GroupKind, Name: "system:serviceaccounts:" + harness.SystemNamespace}},
 		})
 		for _, kind := range benchKinds {
-			createMany(t, cluster, objectsPerKind, func(i int) client.Object { return kind.object(benchMeta(i)) })
+			cluster.CreateMany(t, objectsPerKind, func(i int) client.Object { return kind.object(benchMeta(i)) })
 		}
 		b.classifiers = []*v1alpha1.Classifier{applyClassifier(t, cluster, "trigger", triggerSpec("labelFilters: [{key: tier, operation: Equal, value: trigger}]"))}
 		// Half of the rest match.
@@ -84,13 +83,20 @@ func triggerSpec(fields string) string {
 		`{resourceSelectors: [{group: "", version: v1, kind: ConfigMap, namespace: %s, %s}]}`, triggerLabel, benchNamespace, fields)
 }
 
-// register adds an API server many times, in a new namespace, each time with another account.
-func (b *bench) register(server *harness.Cluster, namespace string, count int) []client.Object {
+// registrations prepares to add an API server many times, in a new namespace, each time with another account.
+func (b *bench) registrations(server *harness.Cluster, namespace string, count int) (secrets []client.Object) {
 	b.management.Create(b, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}})
-	return createMany(b, b.management, count, func(i int) client.Object {
+	for i := range count {
 		name := fmt.Sprint(namespace, "-", i)
-		return clusterSecret(namespace, name, server.AccountKubeconfig(b, name))
-	})
+		secrets = append(secrets, clusterSecret(namespace, name, server.AccountKubeconfig(b, name)))
+	}
+	return secrets
+}
+
+func (b *bench) register(server *harness.Cluster, namespace string, count int) []client.Object {
+	secrets := b.registrations(server, namespace, count)
+	b.management.Create(b, secrets...)
+	return secrets
 }
 
 // awaitEvaluated returns the time from act until every Classifier is Ready for so many clusters.
@@ -112,12 +118,9 @@ func (b *bench) awaitEvaluated(clusters int32, act func()) time.Duration {
 
 // untilLabelled returns the time from act until so many clusters have gained or lost triggerLabel.
 func (b *bench) untilLabelled(namespace string, clusters int, present bool, act func()) time.Duration {
-	done := sets.New[string]()
-	return b.management.TimeUntil(b, &corev1.SecretList{}, namespace, act, func(_ watch.EventType, cluster client.Object) bool {
-		if _, labelled := cluster.GetLabels()[triggerLabel]; labelled == present {
-			done.Insert(cluster.GetName())
-		}
-		return done.Len() == clusters
+	return b.management.TimeUntilAll(b, &corev1.SecretList{}, namespace, clusters, act, func(_ watch.EventType, cluster client.Object) bool {
+		_, labelled := cluster.GetLabels()[triggerLabel]
+		return labelled == present
 	})
 }
 

@@ -24,8 +24,8 @@ func explain(t harness.T, file string, args ...string) harness.Result {
 func TestScenario14_ExplainPredictsTheLabels(t *testing.T) {
 	f := exclusive(t) // Explain covers the whole fleet.
 	account := "explain-" + f.namespace
-	bind(f, management, "cluster-admin", account)
-	bind(f, managed, "cluster-admin", account)
+	management.Bind(f, "cluster-admin", account)
+	managed.Bind(f, "cluster-admin", account)
 	kubeconfig := harness.WriteFile(f, "kubeconfig", management.AccountKubeconfig(f, account))
 	f.configMap("a")
 	plain, users := f.registerWith("plain", managed.AccountKubeconfig(f, account)), f.register("users")

@@ -24,7 +24,6 @@ var (
 	// management runs the operator. managed is a second API server, which most tests register.
 	management, managed *harness.Cluster
 	operator            *harness.Operator
-	metricsAddress      string
 	// turn keeps the tests that need the operator to themselves apart from the rest.
 	turn sync.RWMutex
 )
@@ -35,8 +34,7 @@ func TestMain(m *testing.M) {
 		require.NoError(t, flag.Set("test.parallel", "32"))
 		management, managed = harness.StartCluster(t, AddToScheme), harness.StartCluster(t)
 		management.Install(t, operatorName)
-		metricsAddress = harness.Address(t)
-		operator = management.StartManager(t, operatorName, "--metrics-bind-address", metricsAddress)
+		operator = management.StartManager(t, operatorName, harness.WithMetrics(t)...)
 	})
 }
 

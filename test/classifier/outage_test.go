@@ -50,7 +50,7 @@ func TestScenario05_ForbiddenListLeavesLabelsIntact(t *testing.T) {
 
 	management.Edit(f, cluster, func() { cluster.Data["value"] = managed.AccountKubeconfig(f, f.namespace) })
 	require.Contains(f, f.waitResult(cluster, classifier, "Forbidden"), "cannot list ConfigMap")
-	bind(f, managed, "cluster-admin", f.namespace)
+	managed.Bind(f, "cluster-admin", f.namespace)
 	f.waitResult(cluster, classifier, "Match")
 	require.Equal(f, []string{"yes"}, history())
 }

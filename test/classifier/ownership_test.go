@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"flotilla.dev/classifier-operator/api/v1alpha1"
@@ -27,15 +26,6 @@ func (f *fixture) waitRefusal(cluster client.Object, classifier *v1alpha1.Classi
 	})
 }
 
-// scrape returns the operator's metrics.
-func (f *fixture) scrape() string {
-	bind(f, management, "cluster-admin", "scraper")
-	kubeconfig := editKubeconfig(f, management.AccountKubeconfig(f, "scraper"), func(server *clientcmdapi.Cluster, _ *clientcmdapi.AuthInfo) {
-		*server = clientcmdapi.Cluster{Server: "https://" + metricsAddress, InsecureSkipTLSVerify: true}
-	})
-	return management.Kubectl(f, "--kubeconfig", harness.WriteFile(f, "kubeconfig", kubeconfig), "get", "--raw", "/metrics")
-}
-
 func TestScenario08_HandOverHasNoGap(t *testing.T) {
 	f := exclusive(t) // It checks counts over the whole fleet.
 	cluster, owner := f.register("c"), f.apply("owner", f.sets("env", "first"))
@@ -47,7 +37,7 @@ func TestScenario08_HandOverHasNoGap(t *testing.T) {
 	require.Equal(f, new(int32(1)), loser.Status.Conflicting)
 	require.Contains(f, loser.Status.Problems[0].Message, owner.Name)
 
-	metrics := f.scrape()
+	metrics := management.Scraper(f, operator)(f)
 	require.Contains(f, metrics, fmt.Sprintf(`flotilla_classifier_conflicts{classifier=%q} 1`, loser.Name))
 	require.Contains(f, metrics, fmt.Sprintf(`flotilla_classifier_results{classifier=%q,result="Match"} 1`, loser.Name))
 	require.Regexp(f, `flotilla_classifier_label_changes_total{action="add"} [1-9]`, metrics)

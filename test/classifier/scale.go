@@ -5,12 +5,8 @@ import (
 	"encoding/json"
 	"io"
 	"net"
-	"slices"
-	"strings"
 
-	"github.com/prometheus/procfs"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
@@ -20,32 +16,6 @@ import (
 	"flotilla.dev/classifier-operator/api/v1alpha1"
 	"flotilla.dev/test/harness"
 )
-
-// createMany creates objects several at a time, and returns them.
-func createMany(t harness.T, cluster *harness.Cluster, count int, object func(i int) client.Object) []client.Object {
-	t.Helper()
-	objects := make([]client.Object, count)
-	for i := range objects {
-		objects[i] = object(i)
-	}
-	forEach(t, objects, func(object client.Object) error { return cluster.Client.Create(t.Context(), object) })
-	return objects
-}
-
-func deleteMany(t harness.T, cluster *harness.Cluster, objects []client.Object) {
-	t.Helper()
-	forEach(t, objects, func(object client.Object) error { return cluster.Client.Delete(t.Context(), object) })
-}
-
-func forEach(t harness.T, objects []client.Object, call func(client.Object) error) {
-	t.Helper()
-	var group errgroup.Group
-	group.SetLimit(8)
-	for _, object := range objects {
-		group.Go(func() error { return call(object) })
-	}
-	require.NoError(t, group.Wait())
-}
 
 // countReports counts the reports in a namespace, without fetching them.
 func countReports(t require.TestingT, management *harness.Cluster, namespace string) int {
@@ -96,13 +66,4 @@ func hangingKubeconfig(t harness.T, kubeconfig []byte) []byte {
 	return editKubeconfig(t, kubeconfig, func(cluster *clientcmdapi.Cluster, _ *clientcmdapi.AuthInfo) {
 		cluster.Server = "https://" + listener.Addr().String()
 	})
-}
-
-// openSockets counts a process's sockets.
-func openSockets(t require.TestingT, process *harness.Process) int {
-	proc, err := procfs.NewProc(process.PID())
-	require.NoError(t, err)
-	targets, err := proc.FileDescriptorTargets()
-	require.NoError(t, err)
-	return len(slices.DeleteFunc(targets, func(target string) bool { return !strings.HasPrefix(target, "socket:") }))
 }

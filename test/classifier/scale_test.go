@@ -17,10 +17,10 @@ import (
 func TestScenario15_ThousandClusters(t *testing.T) {
 	f := exclusive(t)
 	const clusters = 1000
-	sockets, kubeconfig, began := openSockets(f, operator.Process), readerKubeconfig(f, managed, f.namespace), time.Now()
+	sockets, kubeconfig, began := operator.Sockets(f), readerKubeconfig(f, managed, f.namespace), time.Now()
 	// The largest status there can be: the longest names, and a problem on every cluster.
 	classifier := f.classify("taken", version("GreaterThan", "1.0"))
-	secrets := createMany(f, management, clusters, func(i int) client.Object {
+	secrets := management.CreateMany(f, clusters, func(i int) client.Object {
 		secret := clusterSecret(f.namespace, fmt.Sprintf("%04d%s", i, strings.Repeat("x", 249)), kubeconfig)
 		secret.Labels[f.name("taken")] = "mine"
 		return secret
@@ -35,15 +35,15 @@ func TestScenario15_ThousandClusters(t *testing.T) {
 	require.Len(f, classifier.Status.Problems, v1alpha1.MaxProblems)
 	require.Less(f, statusBytes(f, classifier), 8<<10)
 	require.Equal(f, clusters, countReports(f, management, f.namespace))
-	require.Greater(f, openSockets(f, operator.Process), clusters)
+	require.Greater(f, operator.Sockets(f), clusters)
 	summaries := management.Requests(f, began, func(r harness.Request) bool { return r.Resource == "classifiers/status" })
 	require.LessOrEqual(f, len(summaries), int(time.Since(began).Seconds())+1, "status is written at most once a second")
 
-	deleteMany(f, management, secrets)
+	management.DeleteMany(f, secrets)
 	management.WaitFor(f, classifier, func(c require.TestingT) { require.Equal(c, new(int32(0)), classifier.Status.Matching) })
 	harness.Eventually(f, func(c require.TestingT) {
 		require.Zero(c, countReports(c, management, f.namespace))
 		// A burst can leave the operator a few more connections to its own cluster.
-		require.LessOrEqual(c, openSockets(c, operator.Process), sockets+3)
+		require.LessOrEqual(c, operator.Sockets(c), sockets+3)
 	})
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -23,21 +22,11 @@ const operatorName = "classifier-operator"
 // AddToScheme registers the types that Demo uses.
 func AddToScheme(scheme *runtime.Scheme) error { return v1alpha1.AddToScheme(scheme) }
 
-// bind gives a ClusterRole to a service account in the system namespace.
-func bind(t harness.T, cluster *harness.Cluster, role, account string) {
-	t.Helper()
-	cluster.Ensure(t, &rbacv1.ClusterRoleBinding{
-		ObjectMeta: metav1.ObjectMeta{Name: role + "." + account},
-		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: role},
-		Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: harness.SystemNamespace, Name: account}},
-	})
-}
-
 // readerKubeconfig returns a kubeconfig with nothing but the guide's read-only role.
 func readerKubeconfig(t harness.T, managed *harness.Cluster, account string) []byte {
 	t.Helper()
 	managed.Apply(t, "", harness.Example(t, operatorName, "reader-role.yaml"))
-	bind(t, managed, "flotilla-classifier-reader", account)
+	managed.Bind(t, "flotilla-classifier-reader", account)
 	return managed.AccountKubeconfig(t, account)
 }
 

@@ -3,8 +3,6 @@ package cli
 
 import (
 	"context"
-	"crypto/tls"
-	"io"
 	"net/http"
 	"os"
 	"strings"
@@ -12,19 +10,17 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-	"k8s.io/client-go/tools/clientcmd"
 
+	"flotilla.dev/test/charts"
 	"flotilla.dev/test/harness"
 )
-
-var binaries = []string{"microvm-operator", "classifier-operator", "dns-monitor", "storage-operator", "infra-operator"}
 
 func run(t *testing.T, binary string, args ...string) harness.Result {
 	return harness.Command{Path: harness.Binary(t, binary), Args: args}.Run(t)
 }
 
 func TestHelpVersionAndCompletion(t *testing.T) {
-	for _, binary := range binaries {
+	for _, binary := range charts.Operators {
 		for args, want := range map[string]string{
 			"--help": "manager", "manager --help": "--leader-elect", "version": binary + " ", "completion bash": "__start_" + binary,
 		} {
@@ -42,7 +38,7 @@ func TestAFailedStartEndsInOneLineWithTheCause(t *testing.T) {
 	nobody := "https://" + harness.Address(t)
 	unreachable := harness.WriteFile(t, "kubeconfig", []byte(strings.Replace(string(kubeconfig), strings.TrimSuffix(empty.Config.Host, "/"), nobody, 1)))
 
-	for _, binary := range binaries {
+	for _, binary := range charts.Operators {
 		for args, cause := range map[string]string{
 			"manger":                                   `unknown command "manger"`,
 			"manager --nonsense":                       "unknown flag: --nonsense",
@@ -66,26 +62,14 @@ func TestMetricsNeedAnAuthorizedCaller(t *testing.T) {
 	cluster, address := harness.StartCluster(t), harness.Address(t)
 	cluster.Install(t, "dns-monitor")
 	cluster.StartManager(t, "dns-monitor", "--metrics-bind-address", address, "--leader-elect")
-	cluster.Kubectl(t, "create", "clusterrole", "scraper", "--verb", "get", "--non-resource-url", "/metrics")
-	cluster.Kubectl(t, "create", "clusterrolebinding", "scraper", "--clusterrole", "scraper", "--serviceaccount", harness.SystemNamespace+":scraper")
-
-	client := http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}} // The certificate is self-signed.
-	for account, want := range map[string]int{"": http.StatusUnauthorized, "stranger": http.StatusForbidden, "scraper": http.StatusOK} {
-		request, err := http.NewRequest(http.MethodGet, "https://"+address+"/metrics", nil)
-		require.NoError(t, err)
-		if account != "" {
-			config, err := clientcmd.RESTConfigFromKubeConfig(cluster.AccountKubeconfig(t, account))
-			require.NoError(t, err)
-			request.Header.Set("Authorization", "Bearer "+config.BearerToken)
-		}
+	cluster.Bind(t, "system:monitoring", "scraper")
+	for token, want := range map[string]int{
+		"": http.StatusUnauthorized, cluster.AccountToken(t, "stranger"): http.StatusForbidden, cluster.AccountToken(t, "scraper"): http.StatusOK,
+	} {
 		harness.Eventually(t, func(c require.TestingT) {
-			response, err := client.Do(request)
-			require.NoError(c, err)
-			defer response.Body.Close()
-			body, err := io.ReadAll(response.Body)
-			require.NoError(c, err)
-			require.Equal(c, want, response.StatusCode)
-			require.Equal(c, want == http.StatusOK, strings.Contains(string(body), "controller_runtime_reconcile_total"))
+			status, text := harness.Scrape(c, address, token)
+			require.Equal(c, want, status)
+			require.Equal(c, want == http.StatusOK, strings.Contains(text, "controller_runtime_reconcile_total"))
 		})
 	}
 	cluster.RequireNothingForbidden(t, "dns-monitor-manager")
@@ -93,7 +77,7 @@ func TestMetricsNeedAnAuthorizedCaller(t *testing.T) {
 
 func TestTheSettledCheckNoticesAWriteThatChangesNothing(t *testing.T) {
 	cluster := harness.StartCluster(t)
-	cluster.Kubectl(t, "create", "clusterrolebinding", "writer", "--clusterrole", "cluster-admin", "--serviceaccount", harness.SystemNamespace+":writer")
+	cluster.Bind(t, "cluster-admin", "writer")
 	writer := harness.WriteFile(t, "kubeconfig", cluster.AccountKubeconfig(t, "writer"))
 	settledAfter := func(args ...string) bool {
 		silent, cancel := context.WithCancel(t.Context())

@@ -32,21 +32,22 @@ func Bench(t harness.T) []harness.Figure {
 		figures = append(figures, benchFleet(t, cluster)...)
 	})
 	require.True(t, passed)
-	return append(figures, finishSettled()...)
+	convert := harness.Command{Path: harness.Binary(t, operator), Args: []string{"convert", harness.Path(operator, "examples", "monitor-config.yaml")}}
+	return append(append(figures, finishSettled()...), harness.Figure{Measure: "`convert`, median of 9", Value: convert.Time(t, 9).Seconds(), Unit: "s"})
 }
 
 // startSettled leaves a cluster of its own alone while the rest is measured.
 func startSettled(t harness.T) (finish func() []harness.Figure) {
 	const routes = 100
 	cluster := startCluster(t)
-	cluster.StartManager(t, operator, "--leader-elect")
+	cluster.StartManager(t, operator)
 	s := newSite(t, cluster, "settled")
 	proxy := s.startReplica(harness.Loopback)
 	s.dns.AgeTTLs()
 	s.serveOne(api, "127.0.0.10")
 	inUse := s.serveOne(ingress, "127.0.0.10")
 	namespace := s.tenant("x").Name
-	s.createAll(routes, func(i int) client.Object {
+	s.CreateMany(t, routes, func(i int) client.Object {
 		id := fmt.Sprint("c", i)
 		if i%10 != 9 { // Every tenth cluster never gets a record.
 			s.dns.Set(record(s.discovered(namespace, id)), 30, "127.0.0.10", "127.0.0.20")
@@ -93,7 +94,7 @@ func benchManagerMemory(t harness.T, cluster *harness.Cluster) []harness.Figure 
 		namespaces = append(namespaces, s.tenant(fmt.Sprint(i)).Name)
 		s.dns.Set(record(s.discovered(namespaces[i], "abc12")), 300, "127.0.0.10")
 	}
-	s.createAll(pods, func(i int) client.Object {
+	s.CreateMany(t, pods, func(i int) client.Object {
 		return ciPod(namespaces[i%routes], fmt.Sprint("e2e-vsphere-ipi-install-", i))
 	})
 	s.waitCounts(routes, routes)
@@ -109,8 +110,7 @@ func benchManagerMemory(t harness.T, cluster *harness.Cluster) []harness.Figure 
 	s.WaitReady(t, last)
 	time.Sleep(restTime)
 	return []harness.Figure{
-		{Measure: "Manager RSS, idle", Value: idle, Unit: "MiB"},
-		{Measure: "Manager RSS above idle, 5,000 pods and 100 routes", Value: max(grown, manager.ResidentMiB(t)) - idle, Unit: "MiB", AtMost: new(15.0)},
+		{Measure: "The manager's memory above idle, 5,000 pods and 100 routes", Value: max(grown, manager.ResidentMiB(t)) - idle, Unit: "MiB", AtMost: new(15.0), Predecessor: harness.Measured("46 MiB")},
 	}
 }
 
@@ -189,7 +189,7 @@ func benchLatency(t harness.T, cluster *harness.Cluster) []harness.Figure {
 	appeared := publishAll("127.0.0.10", s.proxy.Spec.DNS.RetryInterval.Duration)
 	changed := publishAll("127.0.0.20", ttl*time.Second)
 	return []harness.Figure{
-		{Measure: "Pod created to working connection, p95", Value: pod.Seconds(), Unit: "s", AtMost: new(1.0)},
+		{Measure: "Pod created to working connection, p95", Value: pod.Seconds(), Unit: "s", AtMost: new(1.0), Predecessor: harness.Measured("17 s at the median")},
 		{Measure: "New record to working connection, p95", Value: harness.Percentile(appeared, 95).Seconds(), Unit: "s", AtMost: new(3.0)},
 		{Measure: "Changed record (TTL 5 s) to working connection, slowest", Value: slices.Max(changed).Seconds(), Unit: "s", AtMost: new(ttl + 3.0)},
 	}

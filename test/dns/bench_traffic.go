@@ -65,27 +65,25 @@ func benchChurn(t harness.T, cluster *harness.Cluster) []harness.Figure {
 		conn.Close()
 	}
 	return []harness.Figure{
-		{Measure: "Reloads over 1,000 route changes", Value: float64(proxy.haproxy.Reloads(t)), AtMost: new(0.0)},
+		{Measure: "Reloads over 1,000 route changes", Value: float64(proxy.haproxy.Reloads(t)), AtMost: new(0.0), Predecessor: harness.FromSource("a restart for each change")},
 		{Measure: "Dropped connections over 1,000 route changes", Value: float64(dropped.Load()), AtMost: new(0.0)},
 	}
 }
 
 func benchFleet(t harness.T, cluster *harness.Cluster) []harness.Figure {
 	const address = "127.0.0.10"
-	start := func(name string, routes int) (*replica, time.Duration) {
+	start := func(name string, routes int) *replica {
 		s := newSite(t, cluster, name)
 		proxy := s.startReplica(harness.Loopback)
 		s.serveOne(ingress, address)
 		serveOneByte(t, hostPort(address, s.listener(api).TargetPort))
-		began := time.Now()
 		s.growFleet(routes, address)
 		proxy.waitEntries(routes)
-		return proxy, time.Since(began)
+		return proxy
 	}
-	small, _ := start("ten", 10)
-	large, loading := start("fleet", 5000)
+	small, large := start("ten", 10), start("fleet", 5000)
 	time.Sleep(restTime)
-	haproxy, agent := large.haproxy.TotalResidentMiB(t), large.agent.ResidentMiB(t)
+	haproxy := large.haproxy.TotalResidentMiB(t)
 
 	// Short turns give both the same share of whatever else the machine does.
 	const turns, turn = 30, 250 * time.Millisecond
@@ -96,10 +94,8 @@ func benchFleet(t harness.T, cluster *harness.Cluster) []harness.Figure {
 		largeCount += large.hammer(largeHellos, turn)
 	}
 	return []harness.Figure{
-		{Measure: "5,000 routes created and in HAProxy", Value: loading.Seconds(), Unit: "s"},
-		{Measure: "HAProxy RSS with 5,000 routes, idle, master and worker", Value: haproxy, Unit: "MiB", AtMost: new(25.0)},
-		{Measure: "Agent RSS with 5,000 routes", Value: agent, Unit: "MiB"},
-		{Measure: "Connections with 5,000 routes", Value: largeCount / (turns * turn).Seconds(), Unit: "/s"},
+		{Measure: "HAProxy's memory with 5,000 routes, idle, master and worker", Value: haproxy, Unit: "MiB", AtMost: new(25.0)},
+		{Measure: "Connections with 5,000 routes", Value: largeCount / (turns * turn).Seconds(), Unit: "a second", Predecessor: harness.Measured("770, where maps served 5,800")},
 		{Measure: "Connection rate with 5,000 routes, of that with ten", Value: 100 * largeCount / smallCount, Unit: "%", AtLeast: new(90.0)},
 		{Measure: "Pod created to working connection with 5,000 routes, p95", Value: large.podLatency(address).Seconds(), Unit: "s", AtMost: new(1.0)},
 	}

@@ -4,27 +4,24 @@ import (
 	"fmt"
 
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sync/errgroup"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"flotilla.dev/dns-monitor/api/v1alpha1"
 	"flotilla.dev/test/harness"
 )
 
-// createAll creates count objects, several at a time.
-func (s *site) createAll(count int, object func(i int) client.Object) {
-	s.t.Helper()
-	var group errgroup.Group
-	group.SetLimit(8)
-	for i := range count {
-		group.Go(func() error { return s.Client.Create(s.t.Context(), object(i)) })
-	}
-	require.NoError(s.t, group.Wait())
-}
-
 // fleetRoute returns one of many routes, with a domain as long as a discovered one.
 func (s *site) fleetRoute(i int) *v1alpha1.SNIRoute {
 	return s.route(s.proxy.Spec.AdminNamespace, fmt.Sprint("fleet-", i), fmt.Sprintf("ci-ln-%07d-abc12.%s", i, baseDomain))
+}
+
+// addRoutes creates some of the fleet's routes, and their records.
+func (s *site) addRoutes(from, count int, address string) {
+	s.CreateMany(s.t, count, func(i int) client.Object {
+		route := s.fleetRoute(from + i)
+		s.dns.Set(record(route), 300, address)
+		return route
+	})
 }
 
 // growFleet gives a proxy without routes this many, whose records all hold one
@@ -34,11 +31,7 @@ func (s *site) growFleet(routes int, address string) {
 	const step = 1000 // Each has a wait of its own, so that a busy machine has time.
 	for from := 0; from < routes; from += step {
 		count := min(step, routes-from)
-		s.createAll(count, func(i int) client.Object {
-			route := s.fleetRoute(from + i)
-			s.dns.Set(record(route), 300, address)
-			return route
-		})
+		s.addRoutes(from, count, address)
 		s.waitCounts(int32(from+count), int32(from+count))
 	}
 }

@@ -11,20 +11,19 @@ import (
 )
 
 // shared has a running manager. Tests that disturb either start their own.
-var shared *harness.Cluster
-
-// managerMetrics is where that manager serves its metrics.
-var managerMetrics string
+var (
+	shared        *harness.Cluster
+	sharedManager *harness.Operator
+)
 
 func TestMain(m *testing.M) {
 	harness.Main(m, func(t harness.T) {
 		// The tests mostly wait for timers, so more can run than there are cores.
 		require.NoError(t, flag.Set("test.parallel", "6"))
 		shared = startCluster(t)
-		managerMetrics = harness.Address(t)
-		manager := shared.StartManager(t, operator, "--metrics-bind-address", managerMetrics)
+		sharedManager = shared.StartManager(t, operator, harness.WithMetrics(t)...)
 		t.Cleanup(func() {
-			shared.RequireNothingForbidden(t, manager.Account)
+			shared.RequireNothingForbidden(t, sharedManager.Account)
 			shared.RequireNothingForbidden(t, operator+"-agent")
 		})
 	})

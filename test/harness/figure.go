@@ -4,6 +4,9 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
 )
 
 // Figure is one row of the benchmark table.
@@ -13,11 +16,22 @@ type Figure struct {
 	Unit    string
 	// AtMost and AtLeast are the target. A figure without either is only reported.
 	AtMost, AtLeast *float64
+	// Predecessor is the predecessor's figure; see Measured and FromSource.
+	Predecessor string
 }
 
-// Met reports whether the value is within the target.
-func (f Figure) Met() bool {
-	return (f.AtMost == nil || f.Value <= *f.AtMost) && (f.AtLeast == nil || f.Value >= *f.AtLeast)
+// Measured marks a predecessor's figure that was taken by running it.
+func Measured(figure string) string { return figure + " (measured)" }
+
+// FromSource marks a predecessor's figure that was worked out from its source code.
+func FromSource(figure string) string { return figure + " (from source)" }
+
+// Count writes a number like 1,000.
+func Count(n int) string { return message.NewPrinter(language.English).Sprint(n) }
+
+// Missed reports whether the value is outside the target.
+func (f Figure) Missed() bool {
+	return f.AtMost != nil && f.Value > *f.AtMost || f.AtLeast != nil && f.Value < *f.AtLeast || math.IsNaN(f.Value)
 }
 
 // Percentile returns the nearest-rank percentile of samples.

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"slices"
 	"strings"
@@ -52,13 +53,9 @@ func (c *Cluster) InstallCRDs(t T, paths ...string) {
 // in SystemNamespace, which it creates if need be.
 func (c *Cluster) AccountKubeconfig(t T, account string) []byte {
 	t.Helper()
-	serviceAccount := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: SystemNamespace, Name: account}}
-	c.Ensure(t, serviceAccount)
-	request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(7 * 24 * 3600))}}
-	require.NoError(t, c.Client.SubResource("token").Create(t.Context(), serviceAccount, request))
 	kubeconfig, err := clientcmd.Write(clientcmdapi.Config{
 		Clusters:       map[string]*clientcmdapi.Cluster{"local": {Server: c.Config.Host, CertificateAuthorityData: c.Config.CAData}},
-		AuthInfos:      map[string]*clientcmdapi.AuthInfo{account: {Token: request.Status.Token}},
+		AuthInfos:      map[string]*clientcmdapi.AuthInfo{account: {Token: c.AccountToken(t, account)}},
 		Contexts:       map[string]*clientcmdapi.Context{"local": {Cluster: "local", AuthInfo: account, Namespace: SystemNamespace}},
 		CurrentContext: "local",
 	})
@@ -66,9 +63,31 @@ func (c *Cluster) AccountKubeconfig(t T, account string) []byte {
 	return kubeconfig
 }
 
+// AccountToken is AccountKubeconfig for the token alone.
+func (c *Cluster) AccountToken(t T, account string) string {
+	t.Helper()
+	serviceAccount := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: SystemNamespace, Name: account}}
+	c.Ensure(t, serviceAccount)
+	request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(7 * 24 * 3600))}}
+	require.NoError(t, c.Client.SubResource("token").Create(t.Context(), serviceAccount, request))
+	return request.Status.Token
+}
+
+// Bind gives a ClusterRole to a service account in SystemNamespace.
+func (c *Cluster) Bind(t T, role, account string) {
+	t.Helper()
+	c.Ensure(t, &rbacv1.ClusterRoleBinding{
+		ObjectMeta: metav1.ObjectMeta{Name: role + "." + account},
+		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: role},
+		Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: SystemNamespace, Name: account}},
+	})
+}
+
 // Operator is a running manager or agent.
 type Operator struct {
 	*Process
+	// From starts another replica.
+	From OperatorCommand
 	// Account is its service account in SystemNamespace.
 	Account string
 	// ProbeURL is the base of its /healthz and /readyz.
@@ -90,23 +109,37 @@ func (c *Cluster) StartManager(t T, binary string, args ...string) *Operator {
 	return c.StartOperator(t, OperatorCommand{Binary: binary, Subcommand: "manager", Args: args})
 }
 
-// StartOperator runs a built binary with nothing but its generated role.
-// Managers run without leader election, so that one can be killed and replaced
-// at once, unless Args has --leader-elect.
+type defaultFlagsKey struct{}
+
+// WithDefaultFlags makes the operators of a Run keep their default flags, apart from their addresses.
+func WithDefaultFlags(ctx context.Context) context.Context {
+	return context.WithValue(ctx, defaultFlagsKey{}, true)
+}
+
+// StartOperator runs a built binary with nothing but its generated role. Unless
+// Args or WithDefaultFlags says otherwise, it serves no metrics, and a manager
+// runs without leader election, so that it can be killed and replaced at once.
 func (c *Cluster) StartOperator(t T, command OperatorCommand) *Operator {
 	t.Helper()
 	account, probes := command.Binary+"-"+command.Subcommand, Address(t)
-	args := []string{
-		command.Subcommand, "--kubeconfig", WriteFile(t, "kubeconfig", c.AccountKubeconfig(t, account)),
-		"--metrics-bind-address", "0", "--health-probe-bind-address", probes, "--log-format", "text",
-	}
-	if command.Subcommand == "manager" {
+	args := []string{command.Subcommand, "--kubeconfig", WriteFile(t, "kubeconfig", c.AccountKubeconfig(t, account)), "--health-probe-bind-address", probes}
+	if t.Context().Value(defaultFlagsKey{}) != nil {
+		args = append(args, WithMetrics(t)...)
+	} else if args = append(args, metricsFlag, "0", "--log-format", "text"); command.Subcommand == "manager" {
 		args = append(args, "--leader-elect=false")
 	}
 	process := Command{Path: Binary(t, command.Binary), Args: slices.Concat(args, command.Args), Env: command.Env}.Start(t)
-	operator := &Operator{Process: process, Account: account, ProbeURL: "http://" + probes}
+	operator := &Operator{Process: process, From: command, Account: account, ProbeURL: "http://" + probes}
 	process.WaitHTTP(t, operator.ProbeURL+cmp.Or(command.Probe, "/readyz"))
 	return operator
+}
+
+// Restart kills the operator, starts it again and waits until it is ready.
+func (o *Operator) Restart(t T) {
+	t.Helper()
+	o.Kill()
+	o.Start(t)
+	o.WaitHTTP(t, o.ProbeURL+"/readyz")
 }
 
 // Example returns one of an operator's example manifests, with each old string

@@ -84,16 +84,13 @@ func (a *account) remove(infra *infrav1.Infra) {
 	a.WaitGone(a.t, infra)
 }
 
-// restart kills the manager and starts it again.
-func (a *account) restart() {
-	a.manager.Kill()
-	a.manager.Start(a.t)
-	a.manager.WaitHTTP(a.t, a.manager.ProbeURL+"/readyz")
+func (a *account) planCommand(manifest string, args ...string) harness.Command {
+	args = slices.Concat([]string{"plan", "-f", "-", "--kubeconfig", a.Kubeconfig}, a.flags(), args)
+	return harness.Command{Path: harness.Binary(a.t, binary), Args: args, Env: a.cloud.Env(), Stdin: manifest}
 }
 
 func (a *account) plan(manifest string, args ...string) harness.Result {
-	args = slices.Concat([]string{"plan", "-f", "-", "--kubeconfig", a.Kubeconfig}, a.flags(), args)
-	return harness.Command{Path: harness.Binary(a.t, binary), Args: args, Env: a.cloud.Env(), Stdin: manifest}.Run(a.t)
+	return a.planCommand(manifest, args...).Run(a.t)
 }
 
 // records returns the usage records, the oldest first.
@@ -111,7 +108,7 @@ func (a *account) backdate(infra *infrav1.Infra, since time.Time) {
 		m := &infra.Status.Metering
 		m.WindowStart.Time, m.Since.Time, m.Accrued = since, since, infrav1.Quantities{}
 	})
-	a.restart()
+	a.manager.Restart(a.t)
 }
 
 // calls returns the calls since a time whose action matches a pattern.
@@ -124,23 +121,21 @@ func (a *account) calls(since time.Time, pattern string) []cloudsim.Call {
 func (a *account) callsPerPass(passes int) float64 {
 	since := time.Now()
 	var starts []cloudsim.Call
-	harness.Eventually(a.t, func(c require.TestingT) {
-		starts = slices.DeleteFunc(a.calls(since, "DescribeInstances"), func(call cloudsim.Call) bool { return call.Params.Has("NextToken") })
-		require.Greater(c, len(starts), passes)
-	})
+	for pass := range passes + 1 {
+		harness.Eventually(a.t, func(c require.TestingT) {
+			starts = slices.DeleteFunc(a.calls(since, "DescribeInstances"), func(call cloudsim.Call) bool { return call.Params.Has("NextToken") })
+			require.Greater(c, len(starts), pass)
+		})
+	}
 	return float64(len(slices.DeleteFunc(a.calls(starts[0].At, ""), func(call cloudsim.Call) bool { return !call.At.Before(starts[passes].At) }))) / float64(passes)
 }
 
-// addFleet creates Infras and waits until they are Ready.
-func (a *account) addFleet(infras int, machines int32) {
-	a.cloud.Plant("fleet", map[string]string{"Name": "bystander"})
-	var fleet []harness.Object
+// addFleet creates Infras that share a key pair.
+func (a *account) addFleet(key string, infras int, machines int32) {
+	a.cloud.Plant(key, map[string]string{"Name": "bystander"})
 	for i := range infras {
-		fleet = append(fleet, a.add(fmt.Sprint("fleet-", i), func(spec *infrav1.InfraSpec) {
-			spec.SSH.PkName, spec.Hosts[0].Count, spec.Hosts[0].Disks = "fleet", machines, nil
-		}))
+		a.add(fmt.Sprint(key, "-", i), func(spec *infrav1.InfraSpec) {
+			spec.SSH.PkName, spec.Hosts[0].Count, spec.Hosts[0].Disks = key, machines, nil
+		})
 	}
-	// Launches are limited to two a second, so a fleet takes longer than one wait.
-	a.Kubectl(a.t, "wait", "infras", "--all", "-n", a.namespace, "--for=condition=Ready", "--timeout", "15m")
-	a.WaitReady(a.t, fleet...)
 }

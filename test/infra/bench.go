@@ -15,6 +15,7 @@ import (
 	"flotilla.dev/pkg/conditions"
 	"flotilla.dev/test/cloudsim"
 	"flotilla.dev/test/harness"
+	"flotilla.dev/test/scale"
 )
 
 // Bench measures the manager against Moto, with a fresh account for each part.
@@ -26,13 +27,38 @@ func Bench(t harness.T) []harness.Figure {
 		defer a.manager.Stop()
 		return measure(a)
 	}
-	return slices.Concat(
-		part(benchOneInfra),
-		part(benchFaults, "--consistency-window", "30s"),
-		// The period changes how often a pass comes, not what it costs.
-		part(benchFleet, "--sync-period", "20s"),
-	)
+	// The second kills the manager too often to wait for its lease each time.
+	return slices.Concat(part(benchOneInfra), part(benchFaults, "--consistency-window", "30s", "--leader-elect=false"))
 }
+
+// Workload launches Infras of five machines. Ten times as many as the target's
+// 100 would take 40 minutes at the rate that EC2 allows launches.
+var Workload = scale.Workload{Objects: "Infras", Usual: 10, Start: func(t harness.T, _ int) scale.Fleet {
+	cluster := harness.StartCluster(t, AddToScheme)
+	cluster.Install(t, binary)
+	a := startAccount(t, cluster, cloudsim.StartMoto(t).NewAccount(t))
+	a.addPrices("prices", 60)
+	made := 0
+	return scale.Fleet{
+		Cluster: cluster, Manager: a.manager,
+		Add: func(count int) time.Duration {
+			made += count
+			return a.TimeUntilAll(t, &infrav1.InfraList{}, a.namespace, count, func() { a.addFleet(fmt.Sprint("upto-", made), count, 5) }, harness.IsReady)
+		},
+		Inspect: func() []harness.Figure {
+			plan := a.planCommand(a.example())
+			return []harness.Figure{
+				{Measure: "`plan`", Value: plan.Time(t, 3).Seconds(), Unit: "s"},
+				{Measure: "cloud calls per settled pass", Value: a.callsPerPass(1), AtMost: new(5.0), Predecessor: harness.FromSource(harness.Count(12 * made))},
+			}
+		},
+		Clear: func() {
+			a.TimeUntilAll(t, &infrav1.InfraList{}, a.namespace, made, func() {
+				require.NoError(t, a.Client.DeleteAllOf(t.Context(), &infrav1.Infra{}, client.InNamespace(a.namespace)))
+			}, harness.IsGone)
+		},
+	}
+}}
 
 func benchOneInfra(a *account) []harness.Figure {
 	a.cloud.Change(func(f *cloudsim.Faults) { f.Boot = 2 * time.Second })
@@ -53,9 +79,9 @@ func benchOneInfra(a *account) []harness.Figure {
 	a.backdate(infra, time.Now().Add(-6*time.Hour))
 	a.remove(infra)
 	return []harness.Figure{
-		{Measure: "Three machines that boot in 2 s are Ready", Value: ready.Seconds(), Unit: "s", AtMost: new(8.0)},
-		{Measure: "Drift noticed, 2 s after a listing", Value: drift.Seconds(), Unit: "s", AtMost: new(60.0)},
-		{Measure: "Worst billing error per record line", Value: worstBillingError(a) * 1e6, Unit: "microcents", AtMost: new(0.5)},
+		{Measure: "Three machines that boot in 2 s are Ready", Value: ready.Seconds(), Unit: "s", AtMost: new(8.0), Predecessor: harness.FromSource("at least 18 s")},
+		{Measure: "Drift noticed, 2 s after a listing", Value: drift.Seconds(), Unit: "s", AtMost: new(60.0), Predecessor: harness.FromSource("never")},
+		{Measure: "Worst billing error per record line", Value: worstBillingError(a) * 1e6, Unit: "microcents", AtMost: new(0.5), Predecessor: harness.FromSource("60 times the price")},
 	}
 }
 
@@ -89,7 +115,7 @@ func benchFaults(a *account) []harness.Figure {
 		}
 		for range 3 {
 			time.Sleep(time.Second + time.Duration(random.Int64N(int64(2*time.Second))))
-			a.restart()
+			a.manager.Restart(a.t)
 		}
 		if round%2 == 0 {
 			for _, infra := range infras {
@@ -105,13 +131,5 @@ func benchFaults(a *account) []harness.Figure {
 	}
 	state := a.cloud.State()
 	wrong += len(state.Instances) + len(state.Volumes) + len(state.KeyPairs)
-	return []harness.Figure{{Measure: "Duplicates and leaks in 50 runs with faults", Value: float64(wrong), AtMost: new(0.0)}}
-}
-
-func benchFleet(a *account) []harness.Figure {
-	a.addFleet(100, 5)
-	return []harness.Figure{
-		{Measure: "Calls per settled pass, 100 Infras of 5 machines", Value: a.callsPerPass(2), AtMost: new(5.0)},
-		{Measure: "Resident memory with those", Value: a.manager.ResidentMiB(a.t), Unit: "MiB"},
-	}
+	return []harness.Figure{{Measure: "Duplicates and leaks in 50 runs with faults", Value: float64(wrong), AtMost: new(0.0), Predecessor: harness.FromSource("possible")}}
 }

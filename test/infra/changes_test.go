@@ -72,7 +72,7 @@ func TestScenario05_FlavorChangesOneMachineAtATime(t *testing.T) {
 		a.cloud.Change(func(f *cloudsim.Faults) { f.Boot = 3 * time.Second })
 		a.Edit(t, infra, func() { infra.Spec.Hosts[0].Flavor = flavor })
 		harness.Eventually(t, func(c require.TestingT) { require.NotEmpty(c, a.calls(since, "Stop")) })
-		a.restart()
+		a.manager.Restart(a.t)
 		a.WaitReady(t, infra)
 
 		require.Equal(t, want, a.steps(since))
@@ -93,7 +93,7 @@ func TestARefusedFlavorHaltsTheRollout(t *testing.T) {
 	a.cloud.Change(func(f *cloudsim.Faults) { f.Refuse = map[string]string{"ModifyInstanceAttribute": "Unsupported"} })
 	require.Contains(t, a.change(infra, infrav1.ReasonChangeFailed, func(spec *infrav1.InfraSpec) { spec.Hosts[0].Flavor = "m5d.large" }), "Unsupported")
 	a.WaitFor(t, infra, func(c require.TestingT) { require.Equal(c, infrav1.Running, infra.Status.Phase) })
-	a.RequireSettled(t, 12*time.Second, a.restart, a.namespace)
+	a.RequireSettled(t, 12*time.Second, func() { a.manager.Restart(t) }, a.namespace)
 	require.Equal(t, []string{"Stop " + first, "Modify " + first, "Start " + first}, a.steps(since))
 
 	a.cloud.Change(func(f *cloudsim.Faults) { f.Refuse = nil })

@@ -72,7 +72,7 @@ func TestAFailingListingChangesNothing(t *testing.T) {
 	a.cloud.Change(func(f *cloudsim.Faults) {
 		f.Refuse = map[string]string{"DescribeInstanceTypes": "UnauthorizedOperation"}
 	})
-	a.restart()
+	a.manager.Restart(a.t)
 	a.WaitGone(t, infra)
 	require.Zero(t, a.cloud.State())
 }
@@ -85,10 +85,10 @@ func TestScenario09_InstancesThatDieAtLaunchBackOff(t *testing.T) {
 	infra := a.add("demo", count(1))
 	require.Contains(t, a.WaitReason(t, infra, conditions.Ready, infrav1.ReasonLaunchFailed).Message, "Client.InternalError")
 	require.Equal(t, infrav1.Failed, infra.Status.Phase)
-	a.restart()
+	a.manager.Restart(a.t)
 	harness.Eventually(t, func(c require.TestingT) { require.Len(c, a.calls(time.Time{}, "RunInstances"), 3) })
 	a.cloud.Change(func(f *cloudsim.Faults) { f.DieAtLaunch = false })
-	a.restart()
+	a.manager.Restart(a.t)
 	a.WaitReady(t, infra)
 
 	a.requireExample(1)
@@ -124,6 +124,6 @@ func TestScenario14_HundredSettledInfrasShareOneListing(t *testing.T) {
 		minutes = 1439 // No window may end during the test.
 	}
 	a.addPrices("prices", minutes)
-	a.addFleet(100, 1)
+	a.TimeUntilAll(t, &infrav1.InfraList{}, a.namespace, 100, func() { a.addFleet("fleet", 100, 1) }, harness.IsReady)
 	a.RequireSettled(t, 0, func() { require.LessOrEqual(t, a.callsPerPass(3), 5.0) }, a.namespace)
 }

@@ -118,10 +118,10 @@ func TestScenario11_DeletionDuringAHiddenLaunch(t *testing.T) {
 		before := a.cloud.State()
 
 		a.cloud.Change(func(f *cloudsim.Faults) { f.Lag, f.DropReplies = 10*time.Second, 1 })
-		a.restart()
+		a.manager.Restart(a.t)
 		harness.Eventually(t, func(c require.TestingT) { require.GreaterOrEqual(c, len(a.calls(time.Time{}, "RunInstances")), 2) })
 		a.Delete(t, infra)
-		a.restart()
+		a.manager.Restart(a.t)
 		a.WaitGone(t, infra)
 		require.Equal(t, before, a.cloud.State())
 	})

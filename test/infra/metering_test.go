@@ -100,7 +100,7 @@ func TestScenario13_RecordsJoinUpAndExpire(t *testing.T) {
 	a.waitForRecords(len(a.records()) + 1)
 	a.WaitFor(t, prices, func(c require.TestingT) { require.Positive(c, prices.Status.SeqID) })
 	a.change(infra, infrav1.ReasonRunning, count(2))
-	a.restart()
+	a.manager.Restart(a.t)
 	a.remove(infra)
 
 	at, used := start, int64(0)
@@ -133,7 +133,7 @@ func TestScenario13_RecordsJoinUpAndExpire(t *testing.T) {
 	require.Len(t, expireAfter(167*time.Hour), len(all))
 	require.Equal(t, unpassed.Name, expireAfter(169 * time.Hour)[0].Name)
 
-	a.restart()
+	a.manager.Restart(a.t)
 	a.remove(live)
 	for _, record := range a.records() {
 		require.False(t, record.Spec.Start.Before(&unpassed.Spec.Start), "%s came back", record.Name)

@@ -6,33 +6,42 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/watch"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "flotilla.dev/microvm-operator/api/v1alpha1"
-	"flotilla.dev/pkg/conditions"
 	"flotilla.dev/test/flintlocksim"
 	"flotilla.dev/test/harness"
+	"flotilla.dev/test/scale"
 )
 
 // Bench measures the manager against simulated hosts that take one second to
 // create or delete a VM. Each part has a fresh manager and fresh hosts.
 func Bench(t harness.T) []harness.Figure {
 	cluster := startBare(t)
-	single, lost := benchSingle(t, cluster), benchLostReplies(t, cluster)
-	small, large := benchFleet(t, cluster, 200, 4), benchFleet(t, cluster, 2000, 40)
-	return slices.Concat(single, lost, []harness.Figure{
-		{Measure: "200 machines ready", Value: small.seconds, Unit: "s", AtMost: new(15.0)},
-		{Measure: "Host calls per machine, of 200", Value: float64(small.counts.Calls()) / 200, AtMost: new(1.5)},
-		{Measure: "Connections per host", Value: float64(small.counts.Connections) / 4, AtMost: new(1.0)},
-		{Measure: "Resident memory, 200 machines", Value: small.residentMiB, Unit: "MiB"},
-		{Measure: "2,000 machines on 40 hosts ready", Value: large.seconds, Unit: "s"},
-		{Measure: "Resident memory, 2,000 machines", Value: large.residentMiB, Unit: "MiB"},
-		{Measure: "Time for 2,000 machines over that for 200", Value: large.seconds / small.seconds, Unit: "times", AtMost: new(10.0)},
-		{Measure: "Memory for 2,000 machines over that for 200", Value: large.residentMiB / small.residentMiB, Unit: "times", AtMost: new(10.0)},
-	})
+	return slices.Concat(benchSingle(t, cluster), benchFleet(t, cluster), benchLostReplies(t, cluster))
 }
+
+// Workload puts 50 machines on each host.
+var Workload = scale.Workload{Objects: "machines", Usual: 200, Start: func(t harness.T, size int) scale.Fleet {
+	s := newSite(t, startBare(t), startPool(t, size/50, flintlocksim.Options{})).create()
+	manager := s.StartManager(t, binary)
+	s.WaitReady(t, s.infra)
+	made := 0
+	return scale.Fleet{
+		Cluster: s.Cluster, Manager: manager,
+		Add: func(count int) time.Duration {
+			made += count
+			return s.timeUntil(count, harness.IsReady, func() { s.addMany(fmt.Sprint("upto-", made), count) })
+		},
+		Clear: func() {
+			s.deleteMachines(made)
+			require.NoError(t, s.Client.DeleteAllOf(t.Context(), &clusterv1.Machine{}, client.InNamespace(s.namespace)))
+			require.Empty(t, s.hosts.vms())
+		},
+	}
+}}
 
 func startBench(t harness.T, cluster *harness.Cluster, hosts int) (*site, *harness.Operator) {
 	s := newSite(t, cluster, startPool(t, hosts, flintlocksim.Options{})).create()
@@ -47,11 +56,11 @@ func benchSingle(t harness.T, cluster *harness.Cluster) []harness.Figure {
 	var ready, deleted []time.Duration
 	for i := range 10 {
 		var m machine
-		ready = append(ready, s.timeUntil(1, isReady, func() { m = s.add(fmt.Sprint("single-", i)) }))
-		deleted = append(deleted, s.timeUntil(1, isGone, func() { s.Delete(t, m.MicrovmMachine) }))
+		ready = append(ready, s.timeUntil(1, harness.IsReady, func() { m = s.add(fmt.Sprint("single-", i)) }))
+		deleted = append(deleted, s.timeUntil(1, harness.IsGone, func() { s.Delete(t, m.MicrovmMachine) }))
 	}
 	return []harness.Figure{
-		{Measure: "One machine ready, slowest of 10", Value: slices.Max(ready).Seconds(), Unit: "s", AtMost: new(2.0)},
+		{Measure: "One machine ready, slowest of 10", Value: slices.Max(ready).Seconds(), Unit: "s", AtMost: new(2.0), Predecessor: harness.Measured("30.1 s")},
 		{Measure: "One machine deleted, slowest of 10", Value: slices.Max(deleted).Seconds(), Unit: "s", AtMost: new(2.0)},
 	}
 }
@@ -61,40 +70,35 @@ func benchLostReplies(t harness.T, cluster *harness.Cluster) []harness.Figure {
 	s, manager := startBench(t, cluster, 1)
 	defer manager.Stop()
 	s.hosts[0].Change(func(b *flintlocksim.Behaviour) { b.LoseReplies = count })
-	s.timeUntil(count, isReady, func() { s.addMany("lost", count) })
+	s.timeUntil(count, harness.IsReady, func() { s.addMany("lost", count) })
 	duplicates := s.hosts.counts().Creates - count
-	s.timeUntil(count, isGone, func() {
-		require.NoError(t, s.Client.DeleteAllOf(t.Context(), &infrav1.MicrovmMachine{}, client.InNamespace(s.namespace)))
-	})
-	return []harness.Figure{{Measure: "Duplicates and leaks after 50 lost replies", Value: float64(duplicates + len(s.hosts.vms())), AtMost: new(0.0)}}
+	s.deleteMachines(count)
+	return []harness.Figure{{
+		Measure: "Duplicates and leaks after 50 lost replies", Value: float64(duplicates + len(s.hosts.vms())), AtMost: new(0.0), Predecessor: harness.Measured("50"),
+	}}
 }
 
-type fleet struct {
-	seconds, residentMiB float64
-	counts               flintlocksim.Counts
-}
-
-func benchFleet(t harness.T, cluster *harness.Cluster, machines, hosts int) fleet {
+func benchFleet(t harness.T, cluster *harness.Cluster) []harness.Figure {
+	const machines, hosts = 200, 4
 	s, manager := startBench(t, cluster, hosts)
 	defer manager.Stop()
-	took := s.timeUntil(machines, isReady, func() { s.addMany("worker", machines) })
+	took := s.timeUntil(machines, harness.IsReady, func() { s.addMany("worker", machines) })
 	require.Len(t, s.hosts.vms(), machines)
-	return fleet{seconds: took.Seconds(), residentMiB: manager.ResidentMiB(t), counts: s.hosts.counts()}
+	counts := s.hosts.counts()
+	return []harness.Figure{
+		{Measure: "200 machines ready", Value: took.Seconds(), Unit: "s", AtMost: new(15.0), Predecessor: harness.Measured("70 s")},
+		{Measure: "Host calls per machine, of 200", Value: float64(counts.Calls()) / machines, AtMost: new(1.5), Predecessor: harness.Measured("2.1")},
+		{Measure: "Connections per host", Value: float64(counts.Connections) / hosts, AtMost: new(1.0), Predecessor: harness.Measured("about 2 per machine")},
+	}
 }
 
-func isReady(_ watch.EventType, m *infrav1.MicrovmMachine) bool {
-	return conditions.IsTrue(m, conditions.Ready)
+func (s *site) deleteMachines(count int) {
+	s.timeUntil(count, harness.IsGone, func() {
+		require.NoError(s.t, s.Client.DeleteAllOf(s.t.Context(), &infrav1.MicrovmMachine{}, client.InNamespace(s.namespace)))
+	})
 }
-
-func isGone(event watch.EventType, _ *infrav1.MicrovmMachine) bool { return event == watch.Deleted }
 
 // timeUntil returns the time from the start of act until count machines have reached a state.
-func (s *site) timeUntil(count int, reached func(watch.EventType, *infrav1.MicrovmMachine) bool, act func()) time.Duration {
-	done := sets.New[string]()
-	return s.TimeUntil(s.t, &infrav1.MicrovmMachineList{}, s.namespace, act, func(event watch.EventType, object client.Object) bool {
-		if reached(event, object.(*infrav1.MicrovmMachine)) {
-			done.Insert(object.GetName())
-		}
-		return done.Len() == count
-	})
+func (s *site) timeUntil(count int, reached func(watch.EventType, client.Object) bool, act func()) time.Duration {
+	return s.TimeUntilAll(s.t, &infrav1.MicrovmMachineList{}, s.namespace, count, act, reached)
 }

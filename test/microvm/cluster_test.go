@@ -120,7 +120,7 @@ func TestScenario14_LargeListsCapacityAndNoWritesWhenSettled(t *testing.T) {
 	s.reason(pinned, infrav1.ReasonNoHostAvailable)
 	s.WaitReason(t, s.infra, infrav1.HostsReachable, infrav1.ReasonHostUnreachable)
 	s.WaitFor(t, s.infra, func(c require.TestingT) { require.EqualValues(c, 6, s.infra.Status.Hosts[0].VMs) })
-	s.RequireSettled(t, 12*time.Second, s.restart, s.namespace)
+	s.RequireSettled(t, 12*time.Second, func() { s.manager.Restart(t) }, s.namespace)
 }
 
 func TestWatchFilterAndExternalManagement(t *testing.T) {

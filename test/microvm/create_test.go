@@ -116,7 +116,7 @@ func TestScenario04_KilledMidCreateLeavesOneVM(t *testing.T) {
 	s.hosts[1].Change(func(b *flintlocksim.Behaviour) { b.CreateLate = []time.Duration{time.Hour} })
 	machines := s.addMany("worker", 2)
 	s.waitForCreates(2)
-	s.restart()
+	s.manager.Restart(t)
 	s.ready(machines...)
 	s.requireVMsOf(t, machines...)
 	require.Equal(t, 1, s.hosts[0].Counts().Creates)
@@ -157,6 +157,6 @@ func TestScenario10_FailedAndVanishedVMsAreNeverRecreated(t *testing.T) {
 	require.True(t, vanished.Status.Initialization.Provisioned)
 
 	s.WaitFor(t, s.infra, func(c require.TestingT) { require.EqualValues(c, 2, s.infra.Status.Hosts[0].VMs) })
-	s.RequireSettled(t, 22*time.Second, s.restart, s.namespace)
+	s.RequireSettled(t, 22*time.Second, func() { s.manager.Restart(t) }, s.namespace)
 	require.Equal(t, 3, host.Counts().Creates)
 }

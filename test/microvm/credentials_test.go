@@ -90,6 +90,6 @@ func TestScenario09_PlaintextBeyondLoopbackIsRefused(t *testing.T) {
 	require.Zero(t, s.hosts.counts())
 
 	s.manager.Command.Args = append(s.manager.Command.Args, "--allow-plaintext-hosts")
-	s.restart()
+	s.manager.Restart(t)
 	s.ready(m)
 }

@@ -28,7 +28,7 @@ func TestScenario05_DeletingAfterTheOwnersLeavesNoVM(t *testing.T) {
 	s.WaitReady(t, s.infra)
 	s.Delete(t, m.owner, s.owner, s.infra)
 	s.WaitReason(t, s.infra, conditions.Ready, infrav1.ReasonWaitingForMachines)
-	s.restart()
+	s.manager.Restart(t)
 	s.remove(m)
 	require.Empty(t, s.hosts.vms())
 	s.WaitGone(t, s.infra)

@@ -79,9 +79,3 @@ func (s *site) waitForCreates(count int) {
 	s.t.Helper()
 	harness.Eventually(s.t, func(c require.TestingT) { require.Equal(c, count, s.hosts.counts().Creates) })
 }
-
-func (s scene) restart() {
-	s.manager.Kill()
-	s.manager.Start(s.t)
-	s.manager.WaitHTTP(s.t, s.manager.ProbeURL+"/readyz")
-}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"github.com/weaveworks-liquidmetal/flintlock/api/types"
-	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -169,16 +168,13 @@ func (s *site) store(m machine) error {
 // addMany creates machines concurrently.
 func (s *site) addMany(prefix string, count int, edits ...func(machine)) []machine {
 	machines := make([]machine, count)
-	var group errgroup.Group
-	group.SetLimit(8)
 	for i := range machines {
 		machines[i] = s.draft(fmt.Sprintf("%s-%d", prefix, i))
 		for _, edit := range edits {
 			edit(machines[i])
 		}
-		group.Go(func() error { return s.store(machines[i]) })
 	}
-	require.NoError(s.t, group.Wait())
+	harness.ForEach(s.t, machines, s.store)
 	return machines
 }
 

@@ -18,6 +18,7 @@ import (
 
 	"flotilla.dev/storage-operator/api/v1alpha1"
 	"flotilla.dev/test/harness"
+	"flotilla.dev/test/scale"
 )
 
 const (
@@ -50,34 +51,54 @@ type claimBench struct {
 	made      int
 }
 
-func benchClaims(t harness.T) []harness.Figure {
+func newClaimBench(t harness.T) *claimBench {
 	b := &claimBench{site: newSite(t, startBinderCluster(t))}
 	b.host, b.namespace = b.startSimulatedHost(t, "bench"), b.Namespace(t, "bench")
+	return b
+}
+
+// Workload submits Local claims back to back.
+var Workload = scale.Workload{Objects: "claims", Usual: burstSize, Start: func(t harness.T, _ int) scale.Fleet {
+	b := newClaimBench(t)
+	return scale.Fleet{
+		Cluster: b.Cluster, Manager: b.manager, Agent: b.host.agent,
+		Add: func(count int) time.Duration { return b.timeBurst(t, "local", count, 1, nil) },
+		Clear: func() {
+			b.TimeUntilAll(t, &corev1.PersistentVolumeList{}, "", b.made, func() {
+				require.NoError(t, b.Client.DeleteAllOf(t.Context(), &corev1.PersistentVolumeClaim{}, client.InNamespace(b.namespace)))
+			}, harness.IsGone)
+		},
+	}
+}}
+
+func benchClaims(t harness.T) []harness.Figure {
+	b := newClaimBench(t)
 	seed := b.bind(t, b.host.node, b.claim("cache"))
 	gibibyteTree.write(t, b.host.path(seed.path))
 	b.release(t, seed)
 
+	local := milliseconds("Node selection to Bound, Local, p95", b.timeBinding(t, "local"), new(500.0))
+	local.Predecessor = harness.Measured("3.1 s")
 	figures := []harness.Figure{
-		milliseconds("Node selection to Bound, Local, p95", b.timeBinding(t, "local"), new(500.0)),
+		local,
 		milliseconds("Node selection to Bound, warm 1 GiB Overlay cache, p95", b.timeBinding(t, "cache"), new(500.0)),
 		milliseconds("Claim deletion to commit of a 1 MiB change, median", b.timeCommit(t), new(1000.0)),
-		{Measure: "100 Local claims, submitted back to back, all Bound", Value: b.timeBurst(t, "local", 1, nil).Seconds(), Unit: "s", AtMost: new(16.0)},
-		{Measure: "100 cache claims, submitted back to back, all Bound", Value: b.timeBurst(t, "cache", 1, nil).Seconds(), Unit: "s", AtMost: new(16.0)},
-		{Measure: "100 Local claims over 100 connections, all Bound", Value: b.timeBurst(t, "local", burstSize, nil).Seconds(), Unit: "s"},
+		{Measure: "100 Local claims, submitted back to back, all Bound", Value: b.timeBurst(t, "local", burstSize, 1, nil).Seconds(), Unit: "s", AtMost: new(16.0), Predecessor: harness.Measured("180 s, or 58 s with its rate limit raised")},
+		{Measure: "100 cache claims, submitted back to back, all Bound", Value: b.timeBurst(t, "cache", burstSize, 1, nil).Seconds(), Unit: "s", AtMost: new(16.0)},
+		{Measure: "100 Local claims over 100 connections, all Bound", Value: b.timeBurst(t, "local", burstSize, burstSize, nil).Seconds(), Unit: "s"},
 		{Measure: "(the same, if the client makes the PersistentVolumes)", Value: b.timeBinderAlone(t).Seconds(), Unit: "s"},
 	}
 	started := b.Requests(t, time.Time{}, func(r harness.Request) bool { return r.Verb == "create" && r.Resource == "pods" })
 
 	time.Sleep(2 * time.Second)
 	settled := time.Now()
-	restart(t, b.manager)
-	restart(t, b.host.agent)
+	b.manager.Stop() // It hands its lease back.
+	b.manager.Restart(t)
+	b.host.agent.Restart(t)
 	time.Sleep(5 * time.Second)
 	return append(figures,
-		harness.Figure{Measure: "Pods started per built-in volume", Value: float64(len(started)) / float64(b.made), AtMost: new(0.0)},
+		harness.Figure{Measure: "Pods started per built-in volume", Value: float64(len(started)) / float64(b.made), AtMost: new(0.0), Predecessor: harness.Measured("2")},
 		harness.Figure{Measure: "API writes when settled, across a restart", Value: float64(len(b.Requests(t, settled, harness.Request.IsWrite))), AtMost: new(0.0)},
-		harness.Figure{Measure: "Manager memory with 340 volumes", Value: b.manager.ResidentMiB(t), Unit: "MiB"},
-		harness.Figure{Measure: "Agent memory with 340 volumes", Value: b.host.agent.ResidentMiB(t), Unit: "MiB"},
 	)
 }
 
@@ -117,8 +138,8 @@ func (b *claimBench) timeBinding(t harness.T, class string) time.Duration {
 }
 
 // timeBurst submits the claims over some connections; over one, that is what kubectl apply does.
-func (b *claimBench) timeBurst(t harness.T, class string, connections int, then func(*corev1.PersistentVolumeClaim) error) time.Duration {
-	claims := make([]*corev1.PersistentVolumeClaim, burstSize)
+func (b *claimBench) timeBurst(t harness.T, class string, count, connections int, then func(*corev1.PersistentVolumeClaim) error) time.Duration {
+	claims := make([]*corev1.PersistentVolumeClaim, count)
 	for i := range claims {
 		claims[i] = b.claim(class)
 		b.selectNode(claims[i])
@@ -144,7 +165,7 @@ func (b *claimBench) timeBurst(t harness.T, class string, connections int, then 
 func (b *claimBench) timeBinderAlone(t harness.T) time.Duration {
 	class := &storagev1.StorageClass{ObjectMeta: meta("", "floor"), Provisioner: "example.com/floor", VolumeBindingMode: new(storagev1.VolumeBindingWaitForFirstConsumer)}
 	b.Create(t, class)
-	return b.timeBurst(t, class.Name, burstSize, func(claim *corev1.PersistentVolumeClaim) error {
+	return b.timeBurst(t, class.Name, burstSize, burstSize, func(claim *corev1.PersistentVolumeClaim) error {
 		pv := volumeOf(claim).pv
 		pv.Spec = corev1.PersistentVolumeSpec{
 			StorageClassName: class.Name, AccessModes: claim.Spec.AccessModes, Capacity: claim.Spec.Resources.Requests,

@@ -21,20 +21,22 @@ import (
 	"flotilla.dev/test/harness"
 	"flotilla.dev/test/infra"
 	"flotilla.dev/test/microvm"
+	"flotilla.dev/test/scale"
 	"flotilla.dev/test/storage"
 )
 
 type suite struct {
 	operator string
-	measure  func(harness.T) []harness.Figure
+	targets  func(harness.T) []harness.Figure
+	workload scale.Workload
 }
 
 var suites = []suite{
-	{"microvm-operator", microvm.Bench},
-	{"classifier-operator", classifier.Bench},
-	{"dns-monitor", dns.Bench},
-	{"storage-operator", storage.Bench},
-	{"infra-operator", infra.Bench},
+	{"microvm-operator", microvm.Bench, microvm.Workload},
+	{"classifier-operator", classifier.Bench, classifier.Workload},
+	{"dns-monitor", dns.Bench, dns.Workload},
+	{"storage-operator", storage.Bench, storage.Workload},
+	{"infra-operator", infra.Bench, infra.Workload},
 }
 
 func main() {
@@ -53,51 +55,70 @@ func run(operators []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "OPERATOR\tMEASURE\tVALUE\tTARGET\tRESULT")
 	var failures []string
-	for _, s := range suites {
-		if len(operators) > 0 && !slices.Contains(operators, s.operator) || ctx.Err() != nil {
-			continue
-		}
-		fmt.Fprintf(os.Stderr, "==> Measuring %s on %d cores; this takes minutes\n", s.operator, runtime.NumCPU())
-		var figures []harness.Figure
-		if !harness.Run(ctx, func(t harness.T) { figures = s.measure(t) }) {
-			failures = append(failures, s.operator+" did not finish")
-		}
-		for _, figure := range figures {
-			target, result := judge(figure)
-			fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", s.operator, figure.Measure, amount(figure.Value, figure.Unit), target, result)
-			if !figure.Met() {
-				failures = append(failures, s.operator+" missed: "+figure.Measure)
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 1, ' ', 0)
+	fmt.Fprintln(table, "| Operator\t| Measure\t| Value\t| Target\t| Predecessor\t|\n|---\t|---\t|---\t|---\t|---\t|")
+	harness.Run(harness.WithDefaultFlags(ctx), func(t harness.T) {
+		var results []result
+		for _, s := range suites {
+			if ctx.Err() == nil && (len(operators) == 0 || slices.Contains(operators, s.operator)) {
+				results = append(results, s.start(t))
 			}
 		}
-	}
+		fmt.Fprintln(os.Stderr, "==> Waiting for idle processes to give their memory back")
+		for _, r := range results {
+			figures, finished := r.finish()
+			if !finished {
+				failures = append(failures, r.operator+" did not finish")
+			}
+			for _, f := range figures {
+				fmt.Fprintf(table, "| %s\t| %s\t| %s\t| %s\t| %s\t|\n", r.operator, f.Measure, amount(f.Value, f.Unit), target(f), f.Predecessor)
+				if f.Missed() {
+					failures = append(failures, r.operator+" missed: "+f.Measure)
+				}
+			}
+		}
+	})
 	if err := table.Flush(); err != nil || failures == nil {
 		return err
 	}
 	return errors.New(strings.Join(failures, "; "))
 }
 
-func judge(figure harness.Figure) (target, result string) {
+type result struct {
+	operator string
+	finish   func() (figures []harness.Figure, finished bool)
+}
+
+func (s suite) start(t harness.T) result {
+	fmt.Fprintf(os.Stderr, "==> Measuring %s on %d cores; this takes minutes\n", s.operator, runtime.NumCPU())
+	finishScale := scale.Measure(t, s.workload)
+	var figures []harness.Figure
+	passed := harness.Run(t.Context(), func(t harness.T) { figures = s.targets(t) })
+	return result{s.operator, func() ([]harness.Figure, bool) {
+		more, finished := finishScale()
+		return append(figures, more...), passed && finished
+	}}
+}
+
+func target(f harness.Figure) (text string) {
 	switch {
-	case figure.AtMost != nil:
-		target = "at most " + amount(*figure.AtMost, figure.Unit)
-	case figure.AtLeast != nil:
-		target = "at least " + amount(*figure.AtLeast, figure.Unit)
-	default:
-		return "", ""
+	case f.AtMost != nil:
+		text = "≤ " + amount(*f.AtMost, f.Unit)
+	case f.AtLeast != nil:
+		text = "≥ " + amount(*f.AtLeast, f.Unit)
 	}
-	if figure.Met() {
-		return target, "met"
+	if f.Missed() {
+		text += " MISSED"
 	}
-	return target, "MISSED"
+	return text
 }
 
 // amount shows three significant digits, or all those before the point.
 func amount(value float64, unit string) string {
+	number := strconv.FormatFloat(value, 'g', 3, 64)
 	if math.Abs(value) >= 100 {
-		return fmt.Sprintf("%.0f %s", value, unit)
+		number = harness.Count(int(math.Round(value)))
 	}
-	return strconv.FormatFloat(value, 'g', 3, 64) + " " + unit
+	return strings.TrimSpace(number + " " + unit)
 }

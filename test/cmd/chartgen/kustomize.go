@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/yaml"
 
@@ -56,21 +57,21 @@ func writeVariant(operator string, variant charts.Variant, defaults []object) er
 	if err != nil {
 		return err
 	}
-	text := component + "resources: [resources.yaml]\n"
+	text := []byte(component + "resources: [resources.yaml]\n")
 	for _, o := range objects {
 		if i := slices.IndexFunc(defaults, o.is); i >= 0 && defaults[i].Spec.Replicas != o.Spec.Replicas {
-			text += fmt.Sprintf("replicas:\n- {name: %s, count: %d}\n", o.Metadata.Name, o.Spec.Replicas)
+			text = fmt.Appendf(text, "replicas:\n- {name: %s, count: %d}\n", o.Metadata.Name, o.Spec.Replicas)
 		}
 	}
 	return errors.Join(
-		writeDirectory(filepath.Join(operator, "config", "components", variant.Name), text, objects, defaults),
+		writeDirectory(filepath.Join(operator, "config", "components", variant.Name), string(text), objects, defaults),
 		writeFile(filepath.Join(operator, "config", "overlays", variant.Name, "kustomization.yaml"), kustomization+fmt.Sprintf(overlayBody, variant.Name)),
 	)
 }
 
 // writeDirectory writes a kustomization, and the objects that do not come from elsewhere.
 func writeDirectory(dir, kustomizationText string, objects, elsewhere []object) error {
-	resources := header
+	resources := []string{header}
 	for _, o := range objects {
 		if slices.ContainsFunc(elsewhere, o.is) {
 			continue
@@ -79,9 +80,9 @@ func writeDirectory(dir, kustomizationText string, objects, elsewhere []object) 
 		if err != nil {
 			return err
 		}
-		resources += "---\n" + string(text)
+		resources = append(resources, string(text))
 	}
-	return errors.Join(writeFile(filepath.Join(dir, "kustomization.yaml"), kustomizationText), writeFile(filepath.Join(dir, "resources.yaml"), resources))
+	return errors.Join(writeFile(filepath.Join(dir, "kustomization.yaml"), kustomizationText), writeFile(filepath.Join(dir, "resources.yaml"), strings.Join(resources, "---\n")))
 }
 
 func objectsOf(documents []manifest.Document, err error) ([]object, error) {
