@@ -21,9 +21,14 @@ const agentNamespace = "flotilla-classifier"
 // startAgentManager runs the manager in agent mode.
 func startAgentManager(t harness.T, management *harness.Cluster) *harness.Operator {
 	t.Helper()
+	return management.StartManager(t, operatorName, enableAgents(t, management)...)
+}
+
+// enableAgents lets the manager issue credentials, and returns its flags for agent mode.
+func enableAgents(t harness.T, management *harness.Cluster) []string {
+	t.Helper()
 	management.Bind(t, operatorName+"-agent-issuer", operatorName+"-manager")
-	return management.StartManager(t, operatorName,
-		"--report-mode", "AgentSendReportsNoGateway", "--control-plane-endpoint", management.Config.Host, "--agent-image", "example.invalid/classifier-operator")
+	return []string{"--report-mode", "AgentSendReportsNoGateway", "--control-plane-endpoint", management.Config.Host, "--agent-image", "example.invalid/classifier-operator"}
 }
 
 // agentPod stands in for the kubelet and the Deployment controller, which these
@@ -36,6 +41,8 @@ type agentPod struct {
 	secret     *corev1.Secret
 	// volume is where the Secret is mounted.
 	volume string
+	// probeURL is the base of its probes, once it has started.
+	probeURL string
 }
 
 // awaitAgent waits until the operator has installed a report's agent, without starting it.
@@ -74,7 +81,8 @@ func (p *agentPod) start(t harness.T) {
 	probes := harness.Address(t)
 	args = append(args, "--target-kubeconfig", harness.WriteFile(t, "kubeconfig", inCluster), "--health-probe-bind-address", probes)
 	p.Process = harness.Command{Path: harness.Binary(t, operatorName), Args: args}.Start(t)
-	p.WaitHTTP(t, "http://"+probes+spec.Containers[0].ReadinessProbe.HTTPGet.Path)
+	p.probeURL = "http://" + probes
+	p.WaitHTTP(t, p.probeURL+spec.Containers[0].ReadinessProbe.HTTPGet.Path)
 	p.setAvailable(t, 1)
 }
 
