@@ -22,7 +22,7 @@ LEFT_OUT := $(CURDIR)/.cache/left-out
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo test bench e2e build static images push dist generate generate-charts lint vet tidy check-generated check-modules FORCE
+.PHONY: help demo test bench soak e2e build static images push dist generate generate-charts generate-reference lint vet tidy check-generated check-modules FORCE
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -43,6 +43,11 @@ bench: ## Measure the speed targets and fail on a miss (ONLY=microvm-operator)
 	@tools/install $(TEST_PROGRAMS)
 	@$(MAKE) --no-print-directory build $(BIN)/bench
 	@exec $(BIN)/bench $(ONLY)
+
+soak: ## Inject faults and fail on a broken promise (ONLY=dns-monitor FAULTS=200 SEED=1)
+	@tools/install $(TEST_PROGRAMS)
+	@$(MAKE) --no-print-directory build $(BIN)/soak
+	@exec $(BIN)/soak $(FAULTS:%=-faults %) $(SEED:%=-seed %) $(ONLY)
 
 build: $(OPERATORS:%=bin/%) ## Build the five binaries into bin/
 
@@ -78,15 +83,18 @@ e2e: static ## As root, install every operator on a throw-away node (ONLY=helm o
 	@$(MAKE) --no-print-directory $(BIN)/e2e
 	@for installer in $(or $(ONLY),helm kustomize); do $(BIN)/e2e $$installer $(IMAGE_REPOSITORY) $(VERSION) || exit; done
 
-generate: generate-pkg $(OPERATORS:%=generate-%) generate-charts ## Regenerate deep-copy code, CRDs, RBAC and kustomizations
+generate: generate-pkg $(OPERATORS:%=generate-%) generate-charts generate-reference ## Regenerate deep-copy code, CRDs, RBAC, kustomizations and the API reference
 
 generate-charts: $(BIN)/chartgen
 	@tools/install helm
 	$(BIN)/chartgen
 
+generate-reference: $(BIN)/apigen
+	$(BIN)/apigen
+
 generate-pkg: FORCE
 	@tools/install controller-gen
-	$(BIN)/controller-gen object paths=./pkg/conditions
+	$(BIN)/controller-gen object paths=./pkg/conditions paths=./pkg/selectors
 
 generate-%: FORCE
 	@tools/install controller-gen
@@ -105,7 +113,7 @@ tidy: ## Tidy every module, on the workspace's versions
 	for module in $(MODULES); do GOWORK=off go -C $$module mod tidy || exit; done
 
 check-generated: generate ## Fail if the committed generated files are out of date
-	@! git status --porcelain -- '*/zz_generated.*' '*/config/*' 'charts/*/values.*' | grep . || { echo "Run 'make generate' and commit the result."; exit 1; }
+	@! git status --porcelain -- '*/zz_generated.*' '*/config/*' 'charts/*/values.*' docs/api | grep . || { echo "Run 'make generate' and commit the result."; exit 1; }
 
 check-modules: ## Fail unless every module is tidy and builds outside the workspace
 	for module in $(MODULES); do (cd $$module && export GOWORK=off && go mod tidy -diff && go build -ldflags '-s -w' -o /dev/null ./...) || exit; done

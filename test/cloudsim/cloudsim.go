@@ -53,6 +53,8 @@ type Faults struct {
 	Boot time.Duration
 	// Lag is how long a resource that is created from now on stays out of listings.
 	Lag time.Duration
+	// Latency holds every call back. It then takes effect even if its caller has gone.
+	Latency time.Duration
 	// PageSize, if set, caps every page.
 	PageSize int
 	// Throttle is the share of calls that are throttled.
@@ -123,6 +125,9 @@ func (g *gate) Calls() []Call {
 }
 
 func (g *gate) handle(w http.ResponseWriter, action string, params url.Values) {
+	var latency time.Duration
+	g.Change(func(f *Faults) { latency = f.Latency })
+	time.Sleep(latency)
 	answer, drop := g.answer(action, params)
 	if drop {
 		panic(http.ErrAbortHandler)

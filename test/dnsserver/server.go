@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/miekg/dns"
 	"github.com/stretchr/testify/require"
@@ -24,7 +25,11 @@ const (
 	Refused  Fault = dns.RcodeRefused
 	// Silent drops every query.
 	Silent Fault = -1
+	// Slow answers after slowDelay, with the records as they were when asked.
+	Slow Fault = -2
 )
+
+const slowDelay = 1500 * time.Millisecond
 
 // Server answers over UDP and TCP. Like many real ones, it rotates the order of
 // a name's records with each answer, and leaves following a CNAME to the client.
@@ -101,9 +106,12 @@ func (s *Server) Queries(name string) int {
 
 // ServeDNS implements dns.Handler.
 func (s *Server) ServeDNS(w dns.ResponseWriter, query *dns.Msg) {
-	reply := s.answer(query)
-	if reply == nil {
+	reply, fault := s.answer(query)
+	switch fault {
+	case Silent:
 		return
+	case Slow:
+		time.Sleep(slowDelay)
 	}
 	if w.LocalAddr().Network() == "udp" {
 		reply.Truncate(dns.MinMsgSize)
@@ -111,24 +119,21 @@ func (s *Server) ServeDNS(w dns.ResponseWriter, query *dns.Msg) {
 	_ = w.WriteMsg(reply) // The client may have given up.
 }
 
-func (s *Server) answer(query *dns.Msg) *dns.Msg {
+func (s *Server) answer(query *dns.Msg) (*dns.Msg, Fault) {
 	question := query.Question[0]
 	name := dns.CanonicalName(question.Name)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.queries[name]++
-	if s.fault == Silent {
-		return nil
+	if s.fault > None {
+		return new(dns.Msg).SetRcode(query, int(s.fault)), s.fault
 	}
-	reply := new(dns.Msg).SetRcode(query, int(s.fault))
-	if s.fault != None {
-		return reply
-	}
+	reply := new(dns.Msg).SetReply(query)
 	reply.Authoritative = true
 	records := s.records[name]
 	if len(records) == 0 {
 		reply.Rcode = dns.RcodeNameError
-		return reply
+		return reply, s.fault
 	}
 	turn := s.queries[name] % len(records)
 	for _, record := range slices.Concat(records[turn:], records[:turn]) {
@@ -141,5 +146,5 @@ func (s *Server) answer(query *dns.Msg) *dns.Msg {
 			reply.Answer = append(reply.Answer, record)
 		}
 	}
-	return reply
+	return reply, s.fault
 }

@@ -50,6 +50,10 @@ type Behaviour struct {
 	Token string
 	// Hang leaves every call unanswered and without effect.
 	Hang bool
+	// Latency holds every call back. It then takes effect even if its caller has gone.
+	Latency time.Duration
+	// Throttle refuses every call, as a rate limit in front of the host would.
+	Throttle bool
 	// LoseReplies is the number of creates that will be stored but not answered.
 	LoseReplies int
 	// FailAfterStoring is the number of creates that will be stored and answered with an error.
@@ -162,6 +166,10 @@ func (h *Host) admit(ctx context.Context, method string) error {
 	behaviour := h.behaviour
 	h.mu.Unlock()
 
+	time.Sleep(behaviour.Latency)
+	if behaviour.Throttle {
+		return status.Error(codes.ResourceExhausted, "too many calls")
+	}
 	if behaviour.Hang {
 		<-ctx.Done()
 		return status.FromContextError(ctx.Err()).Err()

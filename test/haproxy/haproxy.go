@@ -34,13 +34,28 @@ func Command(t harness.T, dir string) harness.Command {
 func Start(t harness.T, command harness.Command) *HAProxy {
 	t.Helper()
 	h := &HAProxy{Process: command.Start(t), dir: command.Dir}
+	h.WaitWorker(t)
+	return h
+}
+
+// Restart kills master and workers, and starts HAProxy again from its files.
+func (h *HAProxy) Restart(t harness.T) {
+	t.Helper()
+	h.Kill()
+	h.Start(t)
+	h.WaitWorker(t)
+}
+
+// WaitWorker is WorkerPID for times when HAProxy may be starting or reloading.
+func (h *HAProxy) WaitWorker(t harness.T) (pid int) {
+	t.Helper()
 	harness.Eventually(t, func(c require.TestingT) {
 		if !h.Exited() {
-			h.WorkerPID(c)
+			pid = h.WorkerPID(c)
 		}
 	})
-	require.False(t, h.Exited(), "HAProxy did not start")
-	return h
+	require.False(t, h.Exited(), "HAProxy is not running")
+	return pid
 }
 
 // Check has HAProxy check the configuration in a directory, with warnings as errors.

@@ -12,6 +12,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/discovery"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
@@ -38,6 +39,13 @@ type Cluster struct {
 // The cluster's client knows the built-in types and those that schemes add.
 func StartCluster(t T, schemes ...func(*runtime.Scheme) error) *Cluster {
 	t.Helper()
+	return StartClusterWithHistory(t, "", schemes...)
+}
+
+// StartClusterWithHistory is StartCluster with one resource's watches served by
+// etcd, so that they can begin at a version from before an API server's restart.
+func StartClusterWithHistory(t T, resource string, schemes ...func(*runtime.Scheme) error) *Cluster {
+	t.Helper()
 	dir := TempDir(t)
 	log, err := os.Create(filepath.Join(dir, "kube-apiserver.log"))
 	require.NoError(t, err)
@@ -60,6 +68,9 @@ func StartCluster(t T, schemes ...func(*runtime.Scheme) error) *Cluster {
 		Set("shutdown-watch-termination-grace-period", "1s").
 		Set("audit-policy-file", WriteFile(t, "audit.yaml", []byte(AuditPolicy))).
 		Set("audit-log-path", auditLog)
+	if resource != "" {
+		apiServer.Configure().Set("watch-cache-sizes", resource+"#0")
+	}
 
 	environment := &envtest.Environment{
 		ControlPlane:             envtest.ControlPlane{Etcd: etcd, APIServer: apiServer, KubectlPath: Program(t, "kubectl")},
@@ -105,13 +116,18 @@ func endingWithUs(t T, program string) string {
 // StopAPIServer begins an outage. The data stays in etcd.
 func (c *Cluster) StopAPIServer(t T) {
 	t.Helper()
-	require.NoError(t, c.apiServer.Stop())
+	_ = c.apiServer.Stop() // After a timeout it kills the server.
 }
 
 // StartAPIServer ends an outage, at the same address and with the same credentials.
 func (c *Cluster) StartAPIServer(t T) {
 	t.Helper()
 	require.NoError(t, c.apiServer.Start())
+	server, err := discovery.NewDiscoveryClientForConfig(c.Config)
+	require.NoError(t, err)
+	Eventually(t, func(c require.TestingT) {
+		require.NoError(c, server.RESTClient().Get().AbsPath("/readyz").Do(t.Context()).Error())
+	})
 }
 
 // StartControllerManager runs the named controllers of the real

@@ -29,8 +29,8 @@ type Registry struct {
 	Host string
 	// TrustEnv is the environment variable that makes a Go program trust its certificate.
 	TrustEnv string
-
-	transport http.RoundTripper
+	// Transport trusts it too.
+	Transport http.RoundTripper
 }
 
 // Start runs a registry that allows deletion, until t ends.
@@ -41,7 +41,7 @@ func Start(t harness.T) *Registry {
 	r := &Registry{
 		Host:      harness.Address(t),
 		TrustEnv:  "SSL_CERT_FILE=" + harness.WriteFile(t, "ca.pem", authority.PEM),
-		transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: authority.Pool}, DisableKeepAlives: true},
+		Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: authority.Pool}, DisableKeepAlives: true},
 	}
 	config := harness.WriteFile(t, "config.yaml", fmt.Appendf(nil, `
 version: 0.1
@@ -65,7 +65,7 @@ http:
 func (r *Registry) WaitUp(t harness.T) {
 	t.Helper()
 	harness.Eventually(t, func(c require.TestingT) {
-		response, err := (&http.Client{Transport: r.transport}).Get("https://" + r.Host + "/v2/")
+		response, err := (&http.Client{Transport: r.Transport}).Get("https://" + r.Host + "/v2/")
 		require.NoError(c, err)
 		defer response.Body.Close()
 		require.Equal(c, http.StatusUnauthorized, response.StatusCode)
@@ -85,5 +85,5 @@ func (r *Registry) ClientEnv(t harness.T) []string {
 
 // Options returns the options with which go-containerregistry can use the registry.
 func (r *Registry) Options() []remote.Option {
-	return []remote.Option{remote.WithTransport(r.transport), remote.WithAuth(&authn.Basic{Username: user, Password: Password})}
+	return []remote.Option{remote.WithTransport(r.Transport), remote.WithAuth(&authn.Basic{Username: user, Password: Password})}
 }
