@@ -10,7 +10,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
@@ -68,7 +67,7 @@ func (r *MicrovmClusterReconciler) reportHosts(ctx context.Context, infra *infra
 			}
 		}
 		infra.Status.Hosts = append(infra.Status.Hosts, current)
-		infra.Status.FailureDomains = append(infra.Status.FailureDomains, clusterv1.FailureDomain{
+		infra.Status.FailureDomains = append(infra.Status.FailureDomains, infrav1.FailureDomain{
 			Name:         host.Endpoint,
 			ControlPlane: new(host.AllowsControlPlane() && !host.Capacity.Drained() && current.Message == ""),
 		})

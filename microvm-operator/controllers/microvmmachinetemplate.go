@@ -3,7 +3,6 @@ package controllers
 import (
 	"context"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/resource"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -34,9 +33,9 @@ func (r *MicrovmMachineTemplateReconciler) Reconcile(ctx context.Context, templa
 	}
 	patcher := status.NewPatcher(r.client, template)
 	spec := &template.Spec.Template.Spec
-	template.Status.Capacity = corev1.ResourceList{
-		corev1.ResourceCPU:    *resource.NewQuantity(spec.VCPU, resource.DecimalSI),
-		corev1.ResourceMemory: *resource.NewQuantity(spec.MemoryMB<<20, resource.BinarySI),
+	template.Status.Capacity = infrav1.MachineCapacity{
+		CPU:    *resource.NewQuantity(spec.VCPU, resource.DecimalSI),
+		Memory: *resource.NewQuantity(spec.MemoryMB<<20, resource.BinarySI),
 	}
 	if err := patcher.SaveStatus(ctx); !apierrors.IsConflict(err) && !apierrors.IsNotFound(err) {
 		return ctrl.Result{}, err

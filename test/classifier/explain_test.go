@@ -136,6 +136,8 @@ func TestExplainAndAdmissionRefuseTheSame(t *testing.T) {
 		{"not both", node("evaluate: x=1, script: x=1")},
 		{"evaluate", node(fmt.Sprintf("evaluate: '--%s'", strings.Repeat("x", 65535)))},
 		{"evaluateCEL", node("evaluateCEL: " + repeat("{name: a, rule: 'true'}", 17))},
+		{"values", node("selector: {matchExpressions: [{key: k, operator: In, values: " + repeat("v", 257) + "}]}")},
+		{"matchLabels", node("selector: {matchLabels: {'a b': c}}")},
 		{"operation", node("labelFilters: [{key: k, operation: In}]")},
 		{"operation", node("fieldFilters: [{field: spec.unschedulable, operation: Has}]")},
 		{"field", node("fieldFilters: [{field: 'a=b', operation: Equal}]")},

@@ -11,6 +11,7 @@ import (
 
 	"flotilla.dev/dns-monitor/api/v1alpha1"
 	"flotilla.dev/pkg/conditions"
+	"flotilla.dev/pkg/selectors"
 	"flotilla.dev/test/harness"
 )
 
@@ -107,9 +108,9 @@ func TestSelectorDecidesDiscoveryAndAcceptance(t *testing.T) {
 	namespace, _, route := s.install()
 
 	s.Edit(t, s.proxy, func() {
-		s.proxy.Spec.Discovery.NamespaceSelector = &v1alpha1.LabelSelector{
-			MatchLabels:      map[string]v1alpha1.LabelValue{"routed": "yes"},
-			MatchExpressions: []v1alpha1.LabelRequirement{{Key: "frozen", Operator: metav1.LabelSelectorOpDoesNotExist}},
+		s.proxy.Spec.Discovery.NamespaceSelector = &selectors.LabelSelector{
+			MatchLabels:      map[string]selectors.LabelValue{"routed": "yes"},
+			MatchExpressions: []selectors.LabelRequirement{{Key: "frozen", Operator: metav1.LabelSelectorOpDoesNotExist}},
 		}
 	})
 	s.WaitReason(t, route, v1alpha1.Accepted, v1alpha1.ReasonDomainNotAllowed)

@@ -37,7 +37,7 @@ func TestScenario01_TheExampleRuns(t *testing.T) {
 			require.Equal(t, 34, data.Size)
 			require.Equal(t, []string{data.InstanceID, "running", data.ID}, []string{machine.ID, machine.State, machine.DiskIDs[1]})
 			require.Len(t, machine.Addresses, 2)
-			require.Equal(t, ordinal == 0, machine.Labels["master0"] == "true")
+			require.Equal(t, ordinal == 0, machine.Labels.Master0 == "true")
 		}
 
 		secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: a.namespace, Name: "demo-ssh"}}

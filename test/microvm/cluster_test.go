@@ -111,8 +111,8 @@ func TestScenario14_LargeListsCapacityAndNoWritesWhenSettled(t *testing.T) {
 	template.Spec.Template.Spec = s.draft("").Spec
 	s.Create(t, template)
 	s.WaitFor(t, template, func(c require.TestingT) {
-		require.Equal(c, "2", template.Status.Capacity.Cpu().String())
-		require.Equal(c, "2Gi", template.Status.Capacity.Memory().String())
+		require.Equal(c, "2", template.Status.Capacity.CPU.String())
+		require.Equal(c, "2Gi", template.Status.Capacity.Memory.String())
 	})
 
 	s.running("worker")

@@ -25,7 +25,7 @@ func TestScenario03_MachineWaitsThenRunsAsSpecified(t *testing.T) {
 	s.create()
 	m := s.add("1234", func(m machine) {
 		m.owner.Spec.Bootstrap.DataSecretName = new("later")
-		m.Spec.Provider, m.Spec.Labels, m.Spec.KernelCmdline = "cloudhypervisor", map[string]string{"team": "a"}, map[string]string{"quiet": ""}
+		m.Spec.Provider, m.Spec.Labels, m.Spec.KernelCmdline = "cloudhypervisor", map[string]infrav1.Value{"team": "a"}, map[string]infrav1.Value{"quiet": ""}
 		m.Spec.Initrd = &infrav1.ImageFile{Image: "initrd", Filename: "initrd.img"}
 		m.Spec.RootVolume.MountPoint = "/"
 		m.Spec.Volumes = []infrav1.Volume{{ID: "modules", Image: "modules", ReadOnly: true, MountPoint: "/lib/modules"}, {ID: "share", VirtiofsPath: "/srv"}}
@@ -53,7 +53,7 @@ func TestScenario03_MachineWaitsThenRunsAsSpecified(t *testing.T) {
 	require.Equal(t, []string{s.namespace, "1234", "cloudhypervisor"}, []string{request.Namespace, request.Id, request.GetProvider()})
 	require.Equal(t, []int32{2, 2048}, []int32{request.Vcpu, request.MemoryInMb})
 	require.Equal(t, map[string]string{"team": "a", "cluster-name": "edge"}, request.Labels)
-	require.EqualExportedValues(t, &types.Kernel{Image: "kernel", Filename: new("boot/vmlinux"), Cmdline: m.Spec.KernelCmdline, AddNetworkConfig: true}, request.Kernel)
+	require.EqualExportedValues(t, &types.Kernel{Image: "kernel", Filename: new("boot/vmlinux"), Cmdline: map[string]string{"quiet": ""}, AddNetworkConfig: true}, request.Kernel)
 	require.EqualExportedValues(t, &types.Initrd{Image: "initrd", Filename: new("initrd.img")}, request.Initrd)
 	require.EqualExportedValues(t, &types.Volume{Id: "root", Source: &types.VolumeSource{ContainerSource: new("node")}}, request.RootVolume)
 	require.EqualExportedValues(t, &types.Volume{

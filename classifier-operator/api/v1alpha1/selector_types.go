@@ -1,6 +1,6 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import "flotilla.dev/pkg/selectors"
 
 // ResourceConstraint holds if every selector's count is within its bounds and
 // the aggregation, if any, answers true.
@@ -53,10 +53,9 @@ type ResourceSelector struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=64
 	LabelFilters []LabelFilter `json:"labelFilters,omitempty"`
-	// selector is a standard label selector, with at most 64 labels and 64 expressions.
+	// selector is a standard label selector.
 	// +optional
-	// +kubebuilder:validation:XValidation:rule="(!has(self.matchLabels) || size(self.matchLabels) <= 64) && (!has(self.matchExpressions) || size(self.matchExpressions) <= 64)",message="at most 64 labels and 64 expressions"
-	Selector *metav1.LabelSelector `json:"selector,omitempty"`
+	Selector *selectors.LabelSelector `json:"selector,omitempty"`
 	// fieldFilters are sent as a field selector, so they can name only the
 	// fields that the API server supports for the kind.
 	// +optional

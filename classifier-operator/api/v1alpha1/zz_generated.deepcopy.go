@@ -5,6 +5,7 @@
 package v1alpha1
 
 import (
+	"flotilla.dev/pkg/selectors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 )
@@ -393,7 +394,7 @@ func (in *ResourceSelector) DeepCopyInto(out *ResourceSelector) {
 	}
 	if in.Selector != nil {
 		in, out := &in.Selector, &out.Selector
-		*out = new(v1.LabelSelector)
+		*out = new(selectors.LabelSelector)
 		(*in).DeepCopyInto(*out)
 	}
 	if in.FieldFilters != nil {

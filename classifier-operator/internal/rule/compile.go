@@ -29,6 +29,7 @@ const (
 	maxConstraints  = 32
 	maxFieldFilters = 16
 	maxCELRules     = 16
+	maxValues       = 256
 	maxName         = 253
 	maxScript       = 65536
 )
@@ -174,9 +175,12 @@ func (c *compiler) query(path *field.Path, given v1alpha1.ResourceSelector) obse
 
 func (c *compiler) labelSelector(path *field.Path, given v1alpha1.ResourceSelector) labels.Selector {
 	combined := labels.NewSelector()
-	if standard := given.Selector; standard != nil {
-		path := path.Child("selector")
+	if given.Selector != nil {
+		standard, path := given.Selector.Standard(), path.Child("selector")
 		c.require(max(len(standard.MatchLabels), len(standard.MatchExpressions)) <= maxLabels, path, "at most 64 labels and 64 expressions")
+		for i, expression := range standard.MatchExpressions {
+			c.require(len(expression.Values) <= maxValues, path.Child("matchExpressions").Index(i).Child("values"), "at most 256 values")
+		}
 		mistakes := metav1validation.ValidateLabelSelector(standard, metav1validation.LabelSelectorValidationOptions{}, path)
 		slices.SortFunc(mistakes, func(a, b *field.Error) int { return cmp.Compare(a.Error(), b.Error()) }) // They come in map order.
 		c.mistakes = append(c.mistakes, mistakes...)

@@ -4,6 +4,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"flotilla.dev/pkg/conditions"
+	"flotilla.dev/pkg/selectors"
 )
 
 // MaxBaseDomain is the longest discovery.baseDomain.
@@ -99,7 +100,7 @@ type Discovery struct {
 
 	// namespaceSelector must also match a selected namespace's labels.
 	// +optional
-	NamespaceSelector *LabelSelector `json:"namespaceSelector,omitempty"`
+	NamespaceSelector *selectors.LabelSelector `json:"namespaceSelector,omitempty"`
 
 	// envVar is the environment variable whose value identifies a cluster.
 	// +optional

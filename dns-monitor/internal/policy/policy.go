@@ -42,24 +42,9 @@ func New(proxy *v1alpha1.SNIProxy) (*Policy, error) {
 	}
 	if discovery := proxy.Spec.Discovery; discovery != nil && discovery.NamespaceSelector != nil {
 		var err error
-		if p.selector, err = parseSelector(discovery.NamespaceSelector); err != nil {
+		if p.selector, err = metav1.LabelSelectorAsSelector(discovery.NamespaceSelector.Standard()); err != nil {
 			return nil, fmt.Errorf("discovery.namespaceSelector of SNIProxy %s: %w", p.Name, err)
 		}
 	}
 	return p, nil
-}
-
-func parseSelector(selector *v1alpha1.LabelSelector) (labels.Selector, error) {
-	var standard metav1.LabelSelector
-	for key, value := range selector.MatchLabels {
-		metav1.AddLabelToSelector(&standard, key, string(value))
-	}
-	for _, expression := range selector.MatchExpressions {
-		requirement := metav1.LabelSelectorRequirement{Key: expression.Key, Operator: expression.Operator}
-		for _, value := range expression.Values {
-			requirement.Values = append(requirement.Values, string(value))
-		}
-		standard.MatchExpressions = append(standard.MatchExpressions, requirement)
-	}
-	return metav1.LabelSelectorAsSelector(&standard)
 }

@@ -120,7 +120,8 @@ type InfraSpec struct {
 	Hosts []HostGroup `json:"hosts,omitempty"`
 }
 
-// SSH says how to log in.
+// SSH says how to log in. The fields that must be empty have room for a whole
+// key, because a length error would hide the message of the rule.
 // +kubebuilder:validation:XValidation:rule="(!has(self.passwd) || size(self.passwd) == 0) && (!has(self.pkData) || size(self.pkData) == 0) && (!has(self.pkPasswd) || size(self.pkPasswd) == 0)",message="passwd, pkData and pkPasswd must be empty, because anybody who can read the Infra would see them: use the generated Secret, or pkName"
 type SSH struct {
 	// pkName is an existing key pair, which is never deleted. Without it the
@@ -142,14 +143,17 @@ type SSH struct {
 
 	// passwd must be empty.
 	// +optional
+	// +kubebuilder:validation:MaxLength=16384
 	Passwd string `json:"passwd,omitempty"`
 
 	// pkData must be empty.
 	// +optional
+	// +kubebuilder:validation:MaxLength=16384
 	PkData string `json:"pkData,omitempty"`
 
 	// pkPasswd must be empty.
 	// +optional
+	// +kubebuilder:validation:MaxLength=16384
 	PkPasswd string `json:"pkPasswd,omitempty"`
 
 	// pk is ignored; Sealos manifests have it.

@@ -19,6 +19,10 @@ const (
 )
 
 // InfraStatus is what the operator last saw, and what it must remember.
+//
+// Its lists follow the cloud, which can hold more than the spec asks for, and
+// the journal must never be cut. So their limit is far above the 4,000 resources
+// of the largest spec, and each string's is above what either cloud returns.
 type InfraStatus struct {
 	conditions.Summary `json:",inline"`
 
@@ -29,24 +33,30 @@ type InfraStatus struct {
 
 	// region is fixed before the first launch.
 	// +optional
+	// +kubebuilder:validation:MaxLength=256
 	Region string `json:"region,omitempty"`
 
 	// availabilityZone is fixed before the first launch.
 	// +optional
+	// +kubebuilder:validation:MaxLength=256
 	AvailabilityZone string `json:"availabilityZone,omitempty"`
 
 	// hosts lists the machines by group.
 	// +optional
 	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=50000
 	Hosts []HostGroupStatus `json:"hosts,omitempty"`
 
 	// unusedVolumes are kept, and billed, although the spec has no use for them.
 	// +optional
 	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=50000
+	// +kubebuilder:validation:items:MaxLength=256
 	UnusedVolumes []string `json:"unusedVolumes,omitempty"`
 
 	// keyFingerprint identifies the generated SSH key.
 	// +optional
+	// +kubebuilder:validation:MaxLength=128
 	KeyFingerprint string `json:"keyFingerprint,omitempty"`
 
 	// journal makes calls to the cloud safe to repeat after a crash.
@@ -66,6 +76,7 @@ type HostGroupStatus struct {
 	// metadata has an entry for each machine that exists.
 	// +optional
 	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=50000
 	Machines []Machine `json:"metadata,omitempty"`
 }
 
@@ -75,31 +86,46 @@ type Machine struct {
 	Ordinal int32 `json:"ordinal"`
 
 	// id is the instance's ID.
+	// +kubebuilder:validation:MaxLength=256
 	ID string `json:"id"`
 
 	// status is pending, running, stopping or stopped.
+	// +kubebuilder:validation:MaxLength=64
 	State string `json:"status"`
 
 	// ipaddress lists the addresses.
 	// +optional
 	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=16
 	Addresses []Address `json:"ipaddress,omitempty"`
 
 	// diskId lists the attached volumes, the root first.
 	// +optional
 	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=1024
+	// +kubebuilder:validation:items:MaxLength=256
 	DiskIDs []string `json:"diskId,omitempty"`
 
-	// labels has master0: "true" on the first machine of the lowest master group.
+	// labels mark a machine's part in the Infra.
 	// +optional
-	Labels map[string]string `json:"labels,omitempty"`
+	Labels MachineLabels `json:"labels,omitzero"`
+}
+
+// MachineLabels mark a machine's part in the Infra.
+type MachineLabels struct {
+	// master0 is "true" on the first machine of the lowest master group.
+	// +optional
+	// +kubebuilder:validation:MaxLength=63
+	Master0 string `json:"master0,omitempty"`
 }
 
 // Address is one of a machine's addresses.
 type Address struct {
 	// ipType is private or public.
+	// +kubebuilder:validation:MaxLength=16
 	Type string `json:"ipType"`
 	// ipValue is the address.
+	// +kubebuilder:validation:MaxLength=64
 	Value string `json:"ipValue"`
 }
 
@@ -122,11 +148,13 @@ type Journal struct {
 	// resources has the instances and data volumes that exist, or may exist.
 	// +optional
 	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=50000
 	Resources []Resource `json:"resources,omitempty"`
 
 	// retries has the calls that must wait before they are made again.
 	// +optional
 	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=50000
 	Retries []Retry `json:"retries,omitempty"`
 
 	// generation is the spec that the retries are for. Another one clears them.
@@ -152,6 +180,7 @@ const (
 // Resource follows an instance or a data volume from its request to its end.
 type Resource struct {
 	// place is the slot, such as 0-1, and for a volume its device, as in 0-1/dev/sdf.
+	// +kubebuilder:validation:MaxLength=512
 	Place string `json:"place"`
 
 	// state is how much is known.
@@ -160,10 +189,12 @@ type Resource struct {
 	// token is the client token, which makes the create idempotent. It is
 	// dropped once the resource has been listed.
 	// +optional
+	// +kubebuilder:validation:MaxLength=64
 	Token string `json:"token,omitempty"`
 
 	// id is the resource's ID, once known.
 	// +optional
+	// +kubebuilder:validation:MaxLength=256
 	ID string `json:"id,omitempty"`
 
 	// at is the latest time at which the resource may have been created.
@@ -178,6 +209,7 @@ type Resource struct {
 // Retry holds back a call that has been made before.
 type Retry struct {
 	// call names the action and its target.
+	// +kubebuilder:validation:MaxLength=1024
 	Call string `json:"call"`
 
 	// attempts counts how often it was made.
@@ -192,6 +224,7 @@ type Retry struct {
 
 	// message is the cloud's reason.
 	// +optional
+	// +kubebuilder:validation:MaxLength=256
 	Message string `json:"message,omitempty"`
 }
 
@@ -216,6 +249,7 @@ type Metering struct {
 	// hosts describes what current counts.
 	// +optional
 	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=50000
 	Hosts []UsageHost `json:"hosts,omitempty"`
 
 	// suspended means that there is no price list, so nothing is counted.

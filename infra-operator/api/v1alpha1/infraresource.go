@@ -72,14 +72,16 @@ type InfraResourceSpec struct {
 	// price is metered at no cost.
 	// +optional
 	// +kubebuilder:validation:MaxProperties=3
-	// +kubebuilder:validation:XValidation:rule="self.all(name, name in ['infra/CPU', 'infra/Memory', 'infra/Volume'])",message="the keys must be infra/CPU, infra/Memory or infra/Volume"
+	// +kubebuilder:validation:XValidation:rule="self.all(key, key in ['infra/CPU', 'infra/Memory', 'infra/Volume'])",message="the keys must be infra/CPU, infra/Memory or infra/Volume"
 	Resources map[string]Price `json:"resources,omitempty"`
 }
 
 // Price is the hourly price of a unit.
 type Price struct {
 	// unit is a number of CPUs, or of bytes, such as 10Gi.
-	// +kubebuilder:validation:XValidation:rule="type(self) == int ? self > 0 : size(self) <= 24 && self.matches('^[0.]*[1-9][^eE]*$')",message="must be a positive quantity, such as 10 or 10Gi, without an exponent"
+	// +kubebuilder:validation:XValidation:rule="type(self) == int ? self > 0 : self.matches('^[0.]*[1-9][^eE]*$')",message="must be a positive quantity, such as 10 or 10Gi, without an exponent"
+	// +kubebuilder:validation:XIntOrString
+	// +kubebuilder:validation:MaxLength=24
 	Unit resource.Quantity `json:"unit"`
 
 	// price is in cents per unit and hour.

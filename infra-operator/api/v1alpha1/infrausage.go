@@ -41,6 +41,7 @@ type InfraUsageSpec struct {
 
 	// resourceName comes from the price list.
 	// +optional
+	// +kubebuilder:validation:MaxLength=253
 	ResourceName string `json:"resourceName,omitempty"`
 
 	// start is the window's first second.
@@ -52,22 +53,30 @@ type InfraUsageSpec struct {
 	// hosts is what was in use at the end.
 	// +optional
 	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=50000
 	Hosts []UsageHost `json:"hosts,omitempty"`
 
 	// resources has a line for each of infra/CPU, infra/Memory and infra/Volume.
+	// +kubebuilder:validation:MaxProperties=3
+	// +kubebuilder:validation:XValidation:rule="self.all(key, key in ['infra/CPU', 'infra/Memory', 'infra/Volume'])",message="the keys must be infra/CPU, infra/Memory or infra/Volume"
 	Resources map[string]UsageLine `json:"resources"`
 
 	// total is the sum of the lines' costs in cents, with six decimal places.
+	// +kubebuilder:validation:MaxLength=128
 	Total string `json:"total"`
 }
 
 // InfraReference identifies an Infra.
 type InfraReference struct {
 	// namespace is the Infra's namespace.
+	// +kubebuilder:validation:MaxLength=63
 	Namespace string `json:"namespace"`
 	// name is the Infra's name.
+	// +kubebuilder:validation:MaxLength=253
 	Name string `json:"name"`
 	// uid tells it from others that had the name.
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:MaxLength=64
 	UID types.UID `json:"uid"`
 }
 
@@ -75,6 +84,7 @@ type InfraReference struct {
 type UsageHost struct {
 	// flavor is empty for volumes whose machine is not running.
 	// +optional
+	// +kubebuilder:validation:MaxLength=256
 	Flavor string `json:"flavor,omitempty"`
 
 	// count is the number of machines.
@@ -83,6 +93,7 @@ type UsageHost struct {
 	// volumes are those of each machine.
 	// +optional
 	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=1024
 	Volumes []UsageVolume `json:"volumes,omitempty"`
 }
 
@@ -91,6 +102,7 @@ type UsageVolume struct {
 	// capacity is the size in GiB.
 	Capacity int32 `json:"capacity"`
 	// volumeType is the cloud's type.
+	// +kubebuilder:validation:MaxLength=256
 	VolumeType string `json:"volumeType"`
 }
 
@@ -99,9 +111,12 @@ type UsageLine struct {
 	// used is in vCPU-, MiB- or GiB-seconds.
 	Used int64 `json:"used"`
 	// unit comes from the price list.
+	// +kubebuilder:validation:XIntOrString
+	// +kubebuilder:validation:MaxLength=64
 	Unit resource.Quantity `json:"unit"`
 	// price comes from the price list.
 	Price int64 `json:"price"`
 	// cost is in cents, rounded half to even to six decimal places.
+	// +kubebuilder:validation:MaxLength=128
 	Cost string `json:"cost"`
 }

@@ -40,7 +40,7 @@ func (p *planning) report() {
 			}
 		}
 		if instance.Slot == master0 && !p.frozen || p.frozen && p.wasMaster0(instance.ID) {
-			machine.Labels = map[string]string{"master0": "true"}
+			machine.Labels.Master0 = "true"
 		}
 		if len(p.Hosts) == 0 || p.Hosts[len(p.Hosts)-1].Index != instance.Slot.Group {
 			p.Hosts = append(p.Hosts, infrav1.HostGroupStatus{Index: instance.Slot.Group})
@@ -52,7 +52,7 @@ func (p *planning) report() {
 
 func (p *planning) wasMaster0(id string) bool {
 	return slices.ContainsFunc(p.Infra.Status.Hosts, func(group infrav1.HostGroupStatus) bool {
-		return len(group.Machines) > 0 && group.Machines[0].ID == id && group.Machines[0].Labels != nil
+		return len(group.Machines) > 0 && group.Machines[0].ID == id && group.Machines[0].Labels.Master0 != ""
 	})
 }
 

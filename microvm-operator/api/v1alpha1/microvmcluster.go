@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"flotilla.dev/pkg/conditions"
 )
@@ -204,11 +203,23 @@ type Initialization struct {
 	Provisioned bool `json:"provisioned,omitempty"`
 }
 
+// FailureDomain is a host, in the form that Cluster API reads.
+type FailureDomain struct {
+	// name is the host's endpoint.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=256
+	Name string `json:"name"`
+
+	// controlPlane says whether control plane machines may go here.
+	// +optional
+	ControlPlane *bool `json:"controlPlane,omitempty"`
+}
+
 // FailureDomains is a list of failure domains.
 // +listType=map
 // +listMapKey=name
 // +kubebuilder:validation:MaxItems=100
-type FailureDomains []clusterv1.FailureDomain
+type FailureDomains []FailureDomain
 
 // UnmarshalJSON reads the map that cluster-api-provider-microvm stored here as
 // an empty list, which the next reconcile fills.
@@ -217,7 +228,7 @@ func (f *FailureDomains) UnmarshalJSON(data []byte) error {
 		*f = nil
 		return nil
 	}
-	return json.Unmarshal(data, (*[]clusterv1.FailureDomain)(f))
+	return json.Unmarshal(data, (*[]FailureDomain)(f))
 }
 
 // HostStatus is the state of one host. While the host is unreachable, its

@@ -23,7 +23,8 @@ type MicrovmMachineSpec struct {
 	// kernelCmdline is added to the hypervisor's kernel arguments.
 	// +optional
 	// +kubebuilder:validation:MaxProperties=128
-	KernelCmdline map[string]string `json:"kernelCmdline,omitempty"`
+	// +kubebuilder:validation:XValidation:rule="self.all(key, size(key) <= 317)",message="each key has at most 317 characters"
+	KernelCmdline map[string]Value `json:"kernelCmdline,omitempty"`
 
 	// rootVolume is the root file system. Its mountPoint is ignored.
 	// +kubebuilder:validation:XValidation:rule=`self.?virtiofsPath.orValue("") == ""`,message="the root volume must be an image, not a virtiofsPath"
@@ -47,7 +48,8 @@ type MicrovmMachineSpec struct {
 	// labels are sent to the host with the VM.
 	// +optional
 	// +kubebuilder:validation:MaxProperties=128
-	Labels map[string]string `json:"labels,omitempty"`
+	// +kubebuilder:validation:XValidation:rule="self.all(key, size(key) <= 317)",message="each key has at most 317 characters"
+	Labels map[string]Value `json:"labels,omitempty"`
 
 	// provider is the hypervisor, such as firecracker or cloudhypervisor. Empty
 	// means the host's default.
@@ -66,6 +68,10 @@ type MicrovmMachineSpec struct {
 	// +kubebuilder:validation:XValidation:rule=`self == "" || self.matches("^microvm://[^/]{1,250}:[0-9]{1,5}/[^/]+$")`,message="must be microvm://<host>:<port>/<uid>"
 	ProviderID string `json:"providerID,omitempty"`
 }
+
+// Value is the value of a kernel argument or of a VM's label.
+// +kubebuilder:validation:MaxLength=4096
+type Value string
 
 // ImageFile is a file in a container image.
 type ImageFile struct {

@@ -1,8 +1,10 @@
 package v1alpha1
 
 import (
-	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"flotilla.dev/pkg/selectors"
 )
 
 // MicrovmMachineTemplate is what Cluster API makes MicrovmMachines from. Editing
@@ -56,7 +58,22 @@ type MicrovmMachineTemplateStatus struct {
 	// capacity is one machine's cpu and memory. The cluster autoscaler needs it
 	// to scale from zero.
 	// +optional
-	Capacity corev1.ResourceList `json:"capacity,omitempty"`
+	Capacity MachineCapacity `json:"capacity,omitzero"`
+}
+
+// MachineCapacity is the size of a machine, in the form of a Node's capacity.
+type MachineCapacity struct {
+	// cpu is the number of virtual CPUs.
+	// +optional
+	// +kubebuilder:validation:XIntOrString
+	// +kubebuilder:validation:MaxLength=32
+	CPU resource.Quantity `json:"cpu,omitzero"`
+
+	// memory is in bytes.
+	// +optional
+	// +kubebuilder:validation:XIntOrString
+	// +kubebuilder:validation:MaxLength=32
+	Memory resource.Quantity `json:"memory,omitzero"`
 }
 
 // MicrovmClusterTemplate is what a ClusterClass makes MicrovmClusters from.
@@ -101,10 +118,16 @@ type TemplateMetadata struct {
 	// labels are added to the object.
 	// +optional
 	// +kubebuilder:validation:MaxProperties=256
-	Labels map[string]string `json:"labels,omitempty"`
+	// +kubebuilder:validation:XValidation:rule="self.all(key, size(key) <= 317)",message="each key has at most 317 characters"
+	Labels map[string]selectors.LabelValue `json:"labels,omitempty"`
 
 	// annotations are added to the object.
 	// +optional
 	// +kubebuilder:validation:MaxProperties=256
-	Annotations map[string]string `json:"annotations,omitempty"`
+	// +kubebuilder:validation:XValidation:rule="self.all(key, size(key) <= 317)",message="each key has at most 317 characters"
+	Annotations map[string]AnnotationValue `json:"annotations,omitempty"`
 }
+
+// AnnotationValue is as long as Kubernetes lets all of an object's annotations be.
+// +kubebuilder:validation:MaxLength=262144
+type AnnotationValue string

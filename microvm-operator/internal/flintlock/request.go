@@ -46,14 +46,14 @@ func NewRequest(machine *infrav1.MicrovmMachine, guest Guest) (*Request, error) 
 		Kernel: &types.Kernel{
 			Image:            spec.Kernel.Image,
 			Filename:         new(cmp.Or(spec.Kernel.Filename, defaultKernelFile)),
-			Cmdline:          spec.KernelCmdline,
+			Cmdline:          plain(spec.KernelCmdline),
 			AddNetworkConfig: true,
 		},
 		RootVolume: volume(spec.RootVolume),
 		Metadata:   metadata,
 		Provider:   optional(spec.Provider),
 	}
-	maps.Copy(request.Labels, spec.Labels)
+	maps.Copy(request.Labels, plain(spec.Labels))
 	request.Labels["cluster-name"] = guest.Cluster
 	request.RootVolume.MountPoint = nil
 	if spec.Initrd != nil {
@@ -115,4 +115,12 @@ func optional(value string) *string {
 		return nil
 	}
 	return &value
+}
+
+func plain(values map[string]infrav1.Value) map[string]string {
+	result := make(map[string]string, len(values))
+	for key, value := range values {
+		result[key] = string(value)
+	}
+	return result
 }

@@ -125,8 +125,9 @@ type CacheStatus struct {
 	// lastReset says when deletion began.
 	// +optional
 	LastReset *CacheReset `json:"lastReset,omitempty"`
-	// nodes are the nodes that hold a copy.
-	// +kubebuilder:validation:MaxItems=1000
+	// nodes are the nodes that hold a copy. The limit is twice the 5,000 nodes
+	// that Kubernetes supports, so that no agent's entry is refused.
+	// +kubebuilder:validation:MaxItems=10000
 	// +listType=map
 	// +listMapKey=name
 	// +optional

@@ -1,7 +1,6 @@
 package v1alpha1
 
 import (
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -78,11 +77,13 @@ type StorageProvisionerSpec struct {
 	Registry *Registry `json:"registry,omitempty"`
 
 	// podTemplate is the PodSpec of the pods that make and remove a volume. It
-	// needs a container called main, with an image and without args.
+	// needs a container called main, with an image and without args. It has at
+	// most 256 KiB as JSON, which the manager checks.
 	// +optional
 	PodTemplate *runtime.RawExtension `json:"podTemplate,omitempty"`
 
-	// persistentVolumeTemplate is the PersistentVolumeSpec that each volume starts from.
+	// persistentVolumeTemplate is the PersistentVolumeSpec that each volume starts
+	// from. It has at most 256 KiB as JSON, which the manager checks.
 	// +optional
 	PersistentVolumeTemplate *runtime.RawExtension `json:"persistentVolumeTemplate,omitempty"`
 
@@ -155,7 +156,7 @@ type ContainerOverride struct {
 	// +kubebuilder:validation:MaxItems=64
 	// +listType=atomic
 	// +optional
-	Env []corev1.EnvVar `json:"env,omitempty"`
+	Env []EnvVar `json:"env,omitempty"`
 }
 
 // AnnotationEnv passes one annotation of a claim to the pods.

@@ -30,7 +30,7 @@ func PodSpec(volume *v1alpha1.NodeVolume, step Step) (corev1.PodSpec, error) {
 		template = settings.Containers.Deprovisioner
 	}
 	var pod corev1.PodSpec
-	var override v1alpha1.ContainerOverride
+	var override corev1.Container
 	err := errors.Join(
 		values.decode("podTemplate", settings.PodTemplate, &pod),
 		values.decode("containers."+string(step), template, &override),

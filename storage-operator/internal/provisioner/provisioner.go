@@ -11,9 +11,13 @@ import (
 	"strings"
 
 	"github.com/google/go-containerregistry/pkg/name"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"flotilla.dev/storage-operator/api/v1alpha1"
 )
+
+// maxTemplateBytes bounds what the CRD cannot. Every NodeVolume holds a copy of both templates.
+const maxTemplateBytes = 256 << 10
 
 var builtIn = []v1alpha1.StorageProvisionerSpec{
 	{Name: "storage.flotilla.dev/local", Type: v1alpha1.TypeLocal},
@@ -87,6 +91,11 @@ func Validate(spec *v1alpha1.StorageProvisionerSpec) error {
 
 // validateTemplates builds the objects of a made-up volume.
 func validateTemplates(spec *v1alpha1.StorageProvisionerSpec) error {
+	for _, template := range []*runtime.RawExtension{spec.PodTemplate, spec.PersistentVolumeTemplate} {
+		if template != nil && len(template.Raw) > maxTemplateBytes {
+			return fmt.Errorf("podTemplate and persistentVolumeTemplate may each have at most %d KiB; put long scripts in the image or a ConfigMap", maxTemplateBytes>>10)
+		}
+	}
 	sample := &v1alpha1.NodeVolume{Spec: v1alpha1.NodeVolumeSpec{NodeName: "node", Path: v1alpha1.DefaultRoot, Provisioner: *spec}}
 	for _, step := range []Step{Provision, Deprovision} {
 		if _, err := PodSpec(sample, step); err != nil {

@@ -63,6 +63,16 @@ func TestPodSpec(t *testing.T) {
 	assert.Equal(t, []string{"remove"}, pod.Containers[0].Command)
 }
 
+func TestAnOverrideTakesEverySourceOfAVariable(t *testing.T) {
+	const sources = `{secretKeyRef: {name: s, key: k, optional: true}, configMapKeyRef: {name: c, key: k}, fieldRef: {apiVersion: v1, fieldPath: spec.nodeName},
+      resourceFieldRef: {containerName: main, resource: limits.memory, divisor: 1Mi}, fileKeyRef: {volumeName: v, path: p, key: k, optional: true}}`
+	var want corev1.EnvVarSource
+	require.NoError(t, yaml.UnmarshalStrict([]byte(sources), &want))
+	pod, err := PodSpec(&v1alpha1.NodeVolume{Spec: v1alpha1.NodeVolumeSpec{Provisioner: *podSpec(t, "value: create", "valueFrom: "+sources)}}, Provision)
+	require.NoError(t, err)
+	assert.Contains(t, pod.Containers[0].Env, corev1.EnvVar{Name: "MODE", ValueFrom: &want})
+}
+
 func TestExpansionKeepsTextAsText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.OneOf(rapid.String(), rapid.StringOf(rapid.SampledFrom([]rune(`$"\{}(V`))))
@@ -80,6 +90,7 @@ func TestValidateNamesTheFault(t *testing.T) {
 		"unknown variable ${STORAGE_CAPACITY}":      {"STORAGE_NODE_NAME", "STORAGE_CAPACITY"},
 		"unknown variable ${STORAGE_PV_NAME;":       {"${STORAGE_PV_NAME}", "${STORAGE_PV_NAME"},
 		"needs a container called main":             {"name: main", "name: other"},
+		"at most 256 KiB":                           {"[remove]", "[" + strings.Repeat("x", maxTemplateBytes) + "]"},
 		"needs an image":                            {"image: tool, ", ""},
 		"must have no args":                         {"command: [remove]", "args: [remove]"},
 		"in containers.deprovisioner":               {"command: [remove], ", ""},

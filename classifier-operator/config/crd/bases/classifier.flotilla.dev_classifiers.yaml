@@ -252,57 +252,67 @@ spec:
                           maxLength: 65536
                           type: string
                         selector:
-                          description: selector is a standard label selector, with
-                            at most 64 labels and 64 expressions.
+                          description: selector is a standard label selector.
                           properties:
                             matchExpressions:
-                              description: matchExpressions is a list of label selector
-                                requirements. The requirements are ANDed.
+                              description: matchExpressions must all hold.
                               items:
-                                description: |-
-                                  A label selector requirement is a selector that contains values, a key, and an operator that
-                                  relates the key and values.
+                                description: LabelRequirement relates a label to a
+                                  set of values.
                                 properties:
                                   key:
-                                    description: key is the label key that the selector
-                                      applies to.
+                                    description: key is the label's key.
+                                    maxLength: 317
                                     type: string
+                                    x-kubernetes-validations:
+                                    - message: must be a label key
+                                      rule: '!format.qualifiedName().validate(self).hasValue()'
                                   operator:
-                                    description: |-
-                                      operator represents a key's relationship to a set of values.
-                                      Valid operators are In, NotIn, Exists and DoesNotExist.
+                                    description: operator is In, NotIn, Exists or
+                                      DoesNotExist.
+                                    enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
                                     type: string
                                   values:
-                                    description: |-
-                                      values is an array of string values. If the operator is In or NotIn,
-                                      the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                      the values array must be empty. This array is replaced during a strategic
-                                      merge patch.
+                                    description: values are the operands of In and
+                                      NotIn.
                                     items:
+                                      description: LabelValue is the value of a label.
+                                      maxLength: 63
+                                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
                                       type: string
+                                    maxItems: 256
                                     type: array
                                     x-kubernetes-list-type: atomic
                                 required:
                                 - key
                                 - operator
                                 type: object
+                                x-kubernetes-validations:
+                                - message: In and NotIn need values; Exists and DoesNotExist
+                                    take none
+                                  rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                                    && size(self.values) > 0)
+                              maxItems: 64
                               type: array
                               x-kubernetes-list-type: atomic
                             matchLabels:
                               additionalProperties:
+                                description: LabelValue is the value of a label.
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
                                 type: string
-                              description: |-
-                                matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                                map is equivalent to an element of matchExpressions, whose key field is "key", the
-                                operator is "In", and the values array contains only "value". The requirements are ANDed.
+                              description: matchLabels must all be present with these
+                                values.
+                              maxProperties: 64
                               type: object
+                              x-kubernetes-validations:
+                              - message: each key must be a label key
+                                rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
                           type: object
-                          x-kubernetes-map-type: atomic
-                          x-kubernetes-validations:
-                          - message: at most 64 labels and 64 expressions
-                            rule: (!has(self.matchLabels) || size(self.matchLabels)
-                              <= 64) && (!has(self.matchExpressions) || size(self.matchExpressions)
-                              <= 64)
                         version:
                           description: version is the API version, such as v1.
                           maxLength: 63
@@ -466,57 +476,65 @@ spec:
                       maxLength: 65536
                       type: string
                     selector:
-                      description: selector is a standard label selector, with at
-                        most 64 labels and 64 expressions.
+                      description: selector is a standard label selector.
                       properties:
                         matchExpressions:
-                          description: matchExpressions is a list of label selector
-                            requirements. The requirements are ANDed.
+                          description: matchExpressions must all hold.
                           items:
-                            description: |-
-                              A label selector requirement is a selector that contains values, a key, and an operator that
-                              relates the key and values.
+                            description: LabelRequirement relates a label to a set
+                              of values.
                             properties:
                               key:
-                                description: key is the label key that the selector
-                                  applies to.
+                                description: key is the label's key.
+                                maxLength: 317
                                 type: string
+                                x-kubernetes-validations:
+                                - message: must be a label key
+                                  rule: '!format.qualifiedName().validate(self).hasValue()'
                               operator:
-                                description: |-
-                                  operator represents a key's relationship to a set of values.
-                                  Valid operators are In, NotIn, Exists and DoesNotExist.
+                                description: operator is In, NotIn, Exists or DoesNotExist.
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
                                 type: string
                               values:
-                                description: |-
-                                  values is an array of string values. If the operator is In or NotIn,
-                                  the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                  the values array must be empty. This array is replaced during a strategic
-                                  merge patch.
+                                description: values are the operands of In and NotIn.
                                 items:
+                                  description: LabelValue is the value of a label.
+                                  maxLength: 63
+                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
                                   type: string
+                                maxItems: 256
                                 type: array
                                 x-kubernetes-list-type: atomic
                             required:
                             - key
                             - operator
                             type: object
+                            x-kubernetes-validations:
+                            - message: In and NotIn need values; Exists and DoesNotExist
+                                take none
+                              rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                                && size(self.values) > 0)
+                          maxItems: 64
                           type: array
                           x-kubernetes-list-type: atomic
                         matchLabels:
                           additionalProperties:
+                            description: LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
                             type: string
-                          description: |-
-                            matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                            map is equivalent to an element of matchExpressions, whose key field is "key", the
-                            operator is "In", and the values array contains only "value". The requirements are ANDed.
+                          description: matchLabels must all be present with these
+                            values.
+                          maxProperties: 64
                           type: object
+                          x-kubernetes-validations:
+                          - message: each key must be a label key
+                            rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
                       type: object
-                      x-kubernetes-map-type: atomic
-                      x-kubernetes-validations:
-                      - message: at most 64 labels and 64 expressions
-                        rule: (!has(self.matchLabels) || size(self.matchLabels) <=
-                          64) && (!has(self.matchExpressions) || size(self.matchExpressions)
-                          <= 64)
                     version:
                       description: version is the API version, such as v1.
                       maxLength: 63

@@ -149,7 +149,7 @@ spec:
                                 maxLength: 63
                                 pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
                                 type: string
-                              maxItems: 64
+                              maxItems: 256
                               type: array
                               x-kubernetes-list-type: atomic
                           required:
@@ -161,7 +161,7 @@ spec:
                               take none
                             rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
                               && size(self.values) > 0)
-                        maxItems: 16
+                        maxItems: 64
                         type: array
                         x-kubernetes-list-type: atomic
                       matchLabels:
@@ -171,7 +171,7 @@ spec:
                           pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
                           type: string
                         description: matchLabels must all be present with these values.
-                        maxProperties: 16
+                        maxProperties: 64
                         type: object
                         x-kubernetes-validations:
                         - message: each key must be a label key

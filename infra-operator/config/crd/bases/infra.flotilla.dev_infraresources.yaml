@@ -86,13 +86,13 @@ spec:
                       - type: string
                       description: unit is a number of CPUs, or of bytes, such as
                         10Gi.
+                      maxLength: 24
                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                       x-kubernetes-int-or-string: true
                       x-kubernetes-validations:
                       - message: must be a positive quantity, such as 10 or 10Gi,
                           without an exponent
-                        rule: 'type(self) == int ? self > 0 : size(self) <= 24 &&
-                          self.matches(''^[0.]*[1-9][^eE]*$'')'
+                        rule: 'type(self) == int ? self > 0 : self.matches(''^[0.]*[1-9][^eE]*$'')'
                   required:
                   - price
                   - unit
@@ -104,7 +104,7 @@ spec:
                 type: object
                 x-kubernetes-validations:
                 - message: the keys must be infra/CPU, infra/Memory or infra/Volume
-                  rule: self.all(name, name in ['infra/CPU', 'infra/Memory', 'infra/Volume'])
+                  rule: self.all(key, key in ['infra/CPU', 'infra/Memory', 'infra/Volume'])
               retention:
                 default: 168h
                 description: retention is how long records are kept after their creation.

@@ -246,6 +246,7 @@ spec:
                 properties:
                   passwd:
                     description: passwd must be empty.
+                    maxLength: 16384
                     type: string
                   pk:
                     description: pk is ignored; Sealos manifests have it.
@@ -253,6 +254,7 @@ spec:
                     type: string
                   pkData:
                     description: pkData must be empty.
+                    maxLength: 16384
                     type: string
                   pkName:
                     description: |-
@@ -262,6 +264,7 @@ spec:
                     type: string
                   pkPasswd:
                     description: pkPasswd must be empty.
+                    maxLength: 16384
                     type: string
                   port:
                     description: port is copied into the Secret.
@@ -332,6 +335,7 @@ spec:
             properties:
               availabilityZone:
                 description: availabilityZone is fixed before the first launch.
+                maxLength: 256
                 type: string
               conditions:
                 description: |-
@@ -414,11 +418,14 @@ spec:
                             description: diskId lists the attached volumes, the root
                               first.
                             items:
+                              maxLength: 256
                               type: string
+                            maxItems: 1024
                             type: array
                             x-kubernetes-list-type: atomic
                           id:
                             description: id is the instance's ID.
+                            maxLength: 256
                             type: string
                           ipaddress:
                             description: ipaddress lists the addresses.
@@ -427,21 +434,27 @@ spec:
                               properties:
                                 ipType:
                                   description: ipType is private or public.
+                                  maxLength: 16
                                   type: string
                                 ipValue:
                                   description: ipValue is the address.
+                                  maxLength: 64
                                   type: string
                               required:
                               - ipType
                               - ipValue
                               type: object
+                            maxItems: 16
                             type: array
                             x-kubernetes-list-type: atomic
                           labels:
-                            additionalProperties:
-                              type: string
-                            description: 'labels has master0: "true" on the first
-                              machine of the lowest master group.'
+                            description: labels mark a machine's part in the Infra.
+                            properties:
+                              master0:
+                                description: master0 is "true" on the first machine
+                                  of the lowest master group.
+                                maxLength: 63
+                                type: string
                             type: object
                           ordinal:
                             description: ordinal is the machine's number within its
@@ -450,17 +463,20 @@ spec:
                             type: integer
                           status:
                             description: status is pending, running, stopping or stopped.
+                            maxLength: 64
                             type: string
                         required:
                         - id
                         - ordinal
                         - status
                         type: object
+                      maxItems: 50000
                       type: array
                       x-kubernetes-list-type: atomic
                   required:
                   - index
                   type: object
+                maxItems: 50000
                 type: array
                 x-kubernetes-list-type: atomic
               journal:
@@ -496,10 +512,12 @@ spec:
                           type: boolean
                         id:
                           description: id is the resource's ID, once known.
+                          maxLength: 256
                           type: string
                         place:
                           description: place is the slot, such as 0-1, and for a volume
                             its device, as in 0-1/dev/sdf.
+                          maxLength: 512
                           type: string
                         state:
                           description: state is how much is known.
@@ -513,11 +531,13 @@ spec:
                           description: |-
                             token is the client token, which makes the create idempotent. It is
                             dropped once the resource has been listed.
+                          maxLength: 64
                           type: string
                       required:
                       - place
                       - state
                       type: object
+                    maxItems: 50000
                     type: array
                     x-kubernetes-list-type: atomic
                   retries:
@@ -532,9 +552,11 @@ spec:
                           type: integer
                         call:
                           description: call names the action and its target.
+                          maxLength: 1024
                           type: string
                         message:
                           description: message is the cloud's reason.
+                          maxLength: 256
                           type: string
                         notBefore:
                           description: notBefore is the earliest time to make it again.
@@ -549,11 +571,13 @@ spec:
                       - call
                       - notBefore
                       type: object
+                    maxItems: 50000
                     type: array
                     x-kubernetes-list-type: atomic
                 type: object
               keyFingerprint:
                 description: keyFingerprint identifies the generated SSH key.
+                maxLength: 128
                 type: string
               metering:
                 description: metering is the use that has no InfraUsage yet.
@@ -603,6 +627,7 @@ spec:
                         flavor:
                           description: flavor is empty for volumes whose machine is
                             not running.
+                          maxLength: 256
                           type: string
                         volumes:
                           description: volumes are those of each machine.
@@ -615,16 +640,19 @@ spec:
                                 type: integer
                               volumeType:
                                 description: volumeType is the cloud's type.
+                                maxLength: 256
                                 type: string
                             required:
                             - capacity
                             - volumeType
                             type: object
+                          maxItems: 1024
                           type: array
                           x-kubernetes-list-type: atomic
                       required:
                       - count
                       type: object
+                    maxItems: 50000
                     type: array
                     x-kubernetes-list-type: atomic
                   since:
@@ -648,6 +676,7 @@ spec:
                 type: integer
               region:
                 description: region is fixed before the first launch.
+                maxLength: 256
                 type: string
               status:
                 description: |-
@@ -663,7 +692,9 @@ spec:
                 description: unusedVolumes are kept, and billed, although the spec
                   has no use for them.
                 items:
+                  maxLength: 256
                   type: string
+                maxItems: 50000
                 type: array
                 x-kubernetes-list-type: atomic
             type: object

@@ -74,6 +74,7 @@ spec:
                     flavor:
                       description: flavor is empty for volumes whose machine is not
                         running.
+                      maxLength: 256
                       type: string
                     volumes:
                       description: volumes are those of each machine.
@@ -86,16 +87,19 @@ spec:
                             type: integer
                           volumeType:
                             description: volumeType is the cloud's type.
+                            maxLength: 256
                             type: string
                         required:
                         - capacity
                         - volumeType
                         type: object
+                      maxItems: 1024
                       type: array
                       x-kubernetes-list-type: atomic
                   required:
                   - count
                   type: object
+                maxItems: 50000
                 type: array
                 x-kubernetes-list-type: atomic
               infra:
@@ -103,12 +107,15 @@ spec:
                 properties:
                   name:
                     description: name is the Infra's name.
+                    maxLength: 253
                     type: string
                   namespace:
                     description: namespace is the Infra's namespace.
+                    maxLength: 63
                     type: string
                   uid:
                     description: uid tells it from others that had the name.
+                    maxLength: 64
                     type: string
                 required:
                 - name
@@ -117,6 +124,7 @@ spec:
                 type: object
               resourceName:
                 description: resourceName comes from the price list.
+                maxLength: 253
                 type: string
               resources:
                 additionalProperties:
@@ -125,6 +133,7 @@ spec:
                     cost:
                       description: cost is in cents, rounded half to even to six decimal
                         places.
+                      maxLength: 128
                       type: string
                     price:
                       description: price comes from the price list.
@@ -135,6 +144,7 @@ spec:
                       - type: integer
                       - type: string
                       description: unit comes from the price list.
+                      maxLength: 64
                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                       x-kubernetes-int-or-string: true
                     used:
@@ -149,7 +159,11 @@ spec:
                   type: object
                 description: resources has a line for each of infra/CPU, infra/Memory
                   and infra/Volume.
+                maxProperties: 3
                 type: object
+                x-kubernetes-validations:
+                - message: the keys must be infra/CPU, infra/Memory or infra/Volume
+                  rule: self.all(key, key in ['infra/CPU', 'infra/Memory', 'infra/Volume'])
               start:
                 description: start is the window's first second.
                 format: date-time
@@ -157,6 +171,7 @@ spec:
               total:
                 description: total is the sum of the lines' costs in cents, with six
                   decimal places.
+                maxLength: 128
                 type: string
             required:
             - end

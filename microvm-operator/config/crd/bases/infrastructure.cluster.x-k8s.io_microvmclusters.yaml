@@ -278,22 +278,15 @@ spec:
                   failureDomains has one entry per host. controlPlane is false while the
                   host is unreachable or has a capacity of 0, so that replacements go elsewhere.
                 items:
-                  description: |-
-                    FailureDomain is the Schema for Cluster API failure domains.
-                    It allows controllers to understand how many failure domains a cluster can optionally span across.
+                  description: FailureDomain is a host, in the form that Cluster API
+                    reads.
                   properties:
-                    attributes:
-                      additionalProperties:
-                        type: string
-                      description: attributes is a free form map of attributes an
-                        infrastructure provider might use or require.
-                      type: object
                     controlPlane:
-                      description: controlPlane determines if this failure domain
-                        is suitable for use by control plane machines.
+                      description: controlPlane says whether control plane machines
+                        may go here.
                       type: boolean
                     name:
-                      description: name is the name of the failure domain.
+                      description: name is the host's endpoint.
                       maxLength: 256
                       minLength: 1
                       type: string

@@ -55,16 +55,28 @@ spec:
                     properties:
                       annotations:
                         additionalProperties:
+                          description: AnnotationValue is as long as Kubernetes lets
+                            all of an object's annotations be.
+                          maxLength: 262144
                           type: string
                         description: annotations are added to the object.
                         maxProperties: 256
                         type: object
+                        x-kubernetes-validations:
+                        - message: each key has at most 317 characters
+                          rule: self.all(key, size(key) <= 317)
                       labels:
                         additionalProperties:
+                          description: LabelValue is the value of a label.
+                          maxLength: 63
+                          pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
                           type: string
                         description: labels are added to the object.
                         maxProperties: 256
                         type: object
+                        x-kubernetes-validations:
+                        - message: each key has at most 317 characters
+                          rule: self.all(key, size(key) <= 317)
                     type: object
                   spec:
                     description: spec names the hosts and how to reach them.

@@ -100,16 +100,28 @@ spec:
                 type: object
               kernelCmdline:
                 additionalProperties:
+                  description: Value is the value of a kernel argument or of a VM's
+                    label.
+                  maxLength: 4096
                   type: string
                 description: kernelCmdline is added to the hypervisor's kernel arguments.
                 maxProperties: 128
                 type: object
+                x-kubernetes-validations:
+                - message: each key has at most 317 characters
+                  rule: self.all(key, size(key) <= 317)
               labels:
                 additionalProperties:
+                  description: Value is the value of a kernel argument or of a VM's
+                    label.
+                  maxLength: 4096
                   type: string
                 description: labels are sent to the host with the VM.
                 maxProperties: 128
                 type: object
+                x-kubernetes-validations:
+                - message: each key has at most 317 characters
+                  rule: self.all(key, size(key) <= 317)
               memoryMb:
                 description: memoryMb is the memory in MiB.
                 format: int64

@@ -66,16 +66,28 @@ spec:
                     properties:
                       annotations:
                         additionalProperties:
+                          description: AnnotationValue is as long as Kubernetes lets
+                            all of an object's annotations be.
+                          maxLength: 262144
                           type: string
                         description: annotations are added to the object.
                         maxProperties: 256
                         type: object
+                        x-kubernetes-validations:
+                        - message: each key has at most 317 characters
+                          rule: self.all(key, size(key) <= 317)
                       labels:
                         additionalProperties:
+                          description: LabelValue is the value of a label.
+                          maxLength: 63
+                          pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
                           type: string
                         description: labels are added to the object.
                         maxProperties: 256
                         type: object
+                        x-kubernetes-validations:
+                        - message: each key has at most 317 characters
+                          rule: self.all(key, size(key) <= 317)
                     type: object
                   spec:
                     description: spec describes the VM.
@@ -113,17 +125,29 @@ spec:
                         type: object
                       kernelCmdline:
                         additionalProperties:
+                          description: Value is the value of a kernel argument or
+                            of a VM's label.
+                          maxLength: 4096
                           type: string
                         description: kernelCmdline is added to the hypervisor's kernel
                           arguments.
                         maxProperties: 128
                         type: object
+                        x-kubernetes-validations:
+                        - message: each key has at most 317 characters
+                          rule: self.all(key, size(key) <= 317)
                       labels:
                         additionalProperties:
+                          description: Value is the value of a kernel argument or
+                            of a VM's label.
+                          maxLength: 4096
                           type: string
                         description: labels are sent to the host with the VM.
                         maxProperties: 128
                         type: object
+                        x-kubernetes-validations:
+                        - message: each key has at most 317 characters
+                          rule: self.all(key, size(key) <= 317)
                       memoryMb:
                         description: memoryMb is the memory in MiB.
                         format: int64
@@ -356,15 +380,26 @@ spec:
             description: status is derived from the template.
             properties:
               capacity:
-                additionalProperties:
-                  anyOf:
-                  - type: integer
-                  - type: string
-                  pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
-                  x-kubernetes-int-or-string: true
                 description: |-
                   capacity is one machine's cpu and memory. The cluster autoscaler needs it
                   to scale from zero.
+                properties:
+                  cpu:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: cpu is the number of virtual CPUs.
+                    maxLength: 32
+                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                    x-kubernetes-int-or-string: true
+                  memory:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: memory is in bytes.
+                    maxLength: 32
+                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                    x-kubernetes-int-or-string: true
                 type: object
             type: object
         required:

@@ -210,7 +210,9 @@ spec:
                 format: date-time
                 type: string
               nodes:
-                description: nodes are the nodes that hold a copy.
+                description: |-
+                  nodes are the nodes that hold a copy. The limit is twice the 5,000 nodes
+                  that Kubernetes supports, so that no agent's entry is refused.
                 items:
                   description: CacheNode is one node's copy of a cache.
                   properties:
@@ -265,7 +267,7 @@ spec:
                   required:
                   - name
                   type: object
-                maxItems: 1000
+                maxItems: 10000
                 type: array
                 x-kubernetes-list-map-keys:
                 - name

@@ -180,159 +180,128 @@ spec:
                             description: env adds to the container's variables, replacing
                               those of the same name.
                             items:
-                              description: EnvVar represents an environment variable
-                                present in a Container.
+                              description: EnvVar has the fields of a container's
+                                variable, with limits.
                               properties:
                                 name:
-                                  description: |-
-                                    Name of the environment variable.
-                                    May consist of any printable ASCII characters except '='.
+                                  description: name is the variable.
+                                  maxLength: 253
                                   type: string
                                 value:
-                                  description: |-
-                                    Variable references $(VAR_NAME) are expanded
-                                    using the previously defined environment variables in the container and
-                                    any service environment variables. If a variable cannot be resolved,
-                                    the reference in the input string will be unchanged. Double $$ are reduced
-                                    to a single $, which allows for escaping the $(VAR_NAME) syntax: i.e.
-                                    "$$(VAR_NAME)" will produce the string literal "$(VAR_NAME)".
-                                    Escaped references will never be expanded, regardless of whether the variable
-                                    exists or not.
-                                    Defaults to "".
+                                  description: value is its value, in which the kubelet
+                                    expands $(NAME).
+                                  maxLength: 32768
                                   type: string
                                 valueFrom:
-                                  description: Source for the environment variable's
-                                    value. Cannot be used if value is not empty.
+                                  description: valueFrom takes the value from elsewhere,
+                                    as in a pod.
                                   properties:
                                     configMapKeyRef:
-                                      description: Selects a key of a ConfigMap.
+                                      description: configMapKeyRef is a key of a ConfigMap
+                                        in the manager's namespace.
                                       properties:
                                         key:
-                                          description: |-
-                                            The key to select from the ConfigMap's Data field.
-                                            Keys in the BinaryData field are not currently propagated to container env vars.
+                                          description: key is the key.
+                                          maxLength: 253
                                           type: string
                                         name:
-                                          default: ""
-                                          description: |-
-                                            Name of the referent.
-                                            This field is effectively required, but due to backwards compatibility is
-                                            allowed to be empty. Instances of this type with an empty value here are
-                                            almost certainly wrong.
-                                            More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                          description: name is the object's name.
+                                          maxLength: 253
                                           type: string
                                         optional:
-                                          description: Specify whether the ConfigMap
-                                            or its key must be defined
+                                          description: optional lets the pod start
+                                            without the key.
                                           type: boolean
                                       required:
                                       - key
                                       type: object
-                                      x-kubernetes-map-type: atomic
                                     fieldRef:
-                                      description: |-
-                                        Selects a field of the pod: supports metadata.name, metadata.namespace, `metadata.labels['<KEY>']`, `metadata.annotations['<KEY>']`,
-                                        spec.nodeName, spec.serviceAccountName, status.hostIP, status.podIP, status.podIPs.
+                                      description: fieldRef is a field of the pod.
                                       properties:
                                         apiVersion:
-                                          description: Version of the schema the FieldPath
-                                            is written in terms of, defaults to "v1".
+                                          description: apiVersion is the version that
+                                            fieldPath refers to. The default is v1.
+                                          maxLength: 63
                                           type: string
                                         fieldPath:
-                                          description: Path of the field to select
-                                            in the specified API version.
+                                          description: fieldPath is a path such as
+                                            spec.nodeName.
+                                          maxLength: 512
                                           type: string
                                       required:
                                       - fieldPath
                                       type: object
-                                      x-kubernetes-map-type: atomic
                                     fileKeyRef:
-                                      description: |-
-                                        FileKeyRef selects a key of the env file.
-                                        Requires the EnvFiles feature gate to be enabled.
+                                      description: fileKeyRef is a key in a file of
+                                        variables.
                                       properties:
                                         key:
-                                          description: |-
-                                            The key within the env file. An invalid key will prevent the pod from starting.
-                                            The keys defined within a source may consist of any printable ASCII characters except '='.
-                                            During Alpha stage of the EnvFiles feature gate, the key size is limited to 128 characters.
+                                          description: key is the key.
+                                          maxLength: 253
                                           type: string
                                         optional:
-                                          default: false
-                                          description: |-
-                                            Specify whether the file or its key must be defined. If the file or key
-                                            does not exist, then the env var is not published.
-                                            If optional is set to true and the specified key does not exist,
-                                            the environment variable will not be set in the Pod's containers.
-
-                                            If optional is set to false and the specified key does not exist,
-                                            an error will be returned during Pod creation.
+                                          description: optional lets the pod start
+                                            without the key.
                                           type: boolean
                                         path:
-                                          description: |-
-                                            The path within the volume from which to select the file.
-                                            Must be relative and may not contain the '..' path or start with '..'.
+                                          description: path is the file, relative
+                                            to the volume.
+                                          maxLength: 1024
                                           type: string
                                         volumeName:
-                                          description: The name of the volume mount
-                                            containing the env file.
+                                          description: volumeName is the pod's volume
+                                            that holds the file.
+                                          maxLength: 63
                                           type: string
                                       required:
                                       - key
                                       - path
                                       - volumeName
                                       type: object
-                                      x-kubernetes-map-type: atomic
                                     resourceFieldRef:
-                                      description: |-
-                                        Selects a resource of the container: only resources limits and requests
-                                        (limits.cpu, limits.memory, limits.ephemeral-storage, requests.cpu, requests.memory and requests.ephemeral-storage) are currently supported.
+                                      description: resourceFieldRef is a request or
+                                        a limit of a container.
                                       properties:
                                         containerName:
-                                          description: 'Container name: required for
-                                            volumes, optional for env vars'
+                                          description: containerName defaults to main.
+                                          maxLength: 63
                                           type: string
                                         divisor:
                                           anyOf:
                                           - type: integer
                                           - type: string
-                                          description: Specifies the output format
-                                            of the exposed resources, defaults to
-                                            "1"
+                                          description: divisor is the unit of the
+                                            value. The default is 1.
+                                          maxLength: 32
                                           pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                           x-kubernetes-int-or-string: true
                                         resource:
-                                          description: 'Required: resource to select'
+                                          description: resource is a name such as
+                                            limits.memory.
+                                          maxLength: 253
                                           type: string
                                       required:
                                       - resource
                                       type: object
-                                      x-kubernetes-map-type: atomic
                                     secretKeyRef:
-                                      description: Selects a key of a secret in the
-                                        pod's namespace
+                                      description: secretKeyRef is a key of a Secret
+                                        in the manager's namespace.
                                       properties:
                                         key:
-                                          description: The key of the secret to select
-                                            from.  Must be a valid secret key.
+                                          description: key is the key.
+                                          maxLength: 253
                                           type: string
                                         name:
-                                          default: ""
-                                          description: |-
-                                            Name of the referent.
-                                            This field is effectively required, but due to backwards compatibility is
-                                            allowed to be empty. Instances of this type with an empty value here are
-                                            almost certainly wrong.
-                                            More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                          description: name is the object's name.
+                                          maxLength: 253
                                           type: string
                                         optional:
-                                          description: Specify whether the Secret
-                                            or its key must be defined
+                                          description: optional lets the pod start
+                                            without the key.
                                           type: boolean
                                       required:
                                       - key
                                       type: object
-                                      x-kubernetes-map-type: atomic
                                   type: object
                               required:
                               - name
@@ -356,159 +325,128 @@ spec:
                             description: env adds to the container's variables, replacing
                               those of the same name.
                             items:
-                              description: EnvVar represents an environment variable
-                                present in a Container.
+                              description: EnvVar has the fields of a container's
+                                variable, with limits.
                               properties:
                                 name:
-                                  description: |-
-                                    Name of the environment variable.
-                                    May consist of any printable ASCII characters except '='.
+                                  description: name is the variable.
+                                  maxLength: 253
                                   type: string
                                 value:
-                                  description: |-
-                                    Variable references $(VAR_NAME) are expanded
-                                    using the previously defined environment variables in the container and
-                                    any service environment variables. If a variable cannot be resolved,
-                                    the reference in the input string will be unchanged. Double $$ are reduced
-                                    to a single $, which allows for escaping the $(VAR_NAME) syntax: i.e.
-                                    "$$(VAR_NAME)" will produce the string literal "$(VAR_NAME)".
-                                    Escaped references will never be expanded, regardless of whether the variable
-                                    exists or not.
-                                    Defaults to "".
+                                  description: value is its value, in which the kubelet
+                                    expands $(NAME).
+                                  maxLength: 32768
                                   type: string
                                 valueFrom:
-                                  description: Source for the environment variable's
-                                    value. Cannot be used if value is not empty.
+                                  description: valueFrom takes the value from elsewhere,
+                                    as in a pod.
                                   properties:
                                     configMapKeyRef:
-                                      description: Selects a key of a ConfigMap.
+                                      description: configMapKeyRef is a key of a ConfigMap
+                                        in the manager's namespace.
                                       properties:
                                         key:
-                                          description: |-
-                                            The key to select from the ConfigMap's Data field.
-                                            Keys in the BinaryData field are not currently propagated to container env vars.
+                                          description: key is the key.
+                                          maxLength: 253
                                           type: string
                                         name:
-                                          default: ""
-                                          description: |-
-                                            Name of the referent.
-                                            This field is effectively required, but due to backwards compatibility is
-                                            allowed to be empty. Instances of this type with an empty value here are
-                                            almost certainly wrong.
-                                            More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                          description: name is the object's name.
+                                          maxLength: 253
                                           type: string
                                         optional:
-                                          description: Specify whether the ConfigMap
-                                            or its key must be defined
+                                          description: optional lets the pod start
+                                            without the key.
                                           type: boolean
                                       required:
                                       - key
                                       type: object
-                                      x-kubernetes-map-type: atomic
                                     fieldRef:
-                                      description: |-
-                                        Selects a field of the pod: supports metadata.name, metadata.namespace, `metadata.labels['<KEY>']`, `metadata.annotations['<KEY>']`,
-                                        spec.nodeName, spec.serviceAccountName, status.hostIP, status.podIP, status.podIPs.
+                                      description: fieldRef is a field of the pod.
                                       properties:
                                         apiVersion:
-                                          description: Version of the schema the FieldPath
-                                            is written in terms of, defaults to "v1".
+                                          description: apiVersion is the version that
+                                            fieldPath refers to. The default is v1.
+                                          maxLength: 63
                                           type: string
                                         fieldPath:
-                                          description: Path of the field to select
-                                            in the specified API version.
+                                          description: fieldPath is a path such as
+                                            spec.nodeName.
+                                          maxLength: 512
                                           type: string
                                       required:
                                       - fieldPath
                                       type: object
-                                      x-kubernetes-map-type: atomic
                                     fileKeyRef:
-                                      description: |-
-                                        FileKeyRef selects a key of the env file.
-                                        Requires the EnvFiles feature gate to be enabled.
+                                      description: fileKeyRef is a key in a file of
+                                        variables.
                                       properties:
                                         key:
-                                          description: |-
-                                            The key within the env file. An invalid key will prevent the pod from starting.
-                                            The keys defined within a source may consist of any printable ASCII characters except '='.
-                                            During Alpha stage of the EnvFiles feature gate, the key size is limited to 128 characters.
+                                          description: key is the key.
+                                          maxLength: 253
                                           type: string
                                         optional:
-                                          default: false
-                                          description: |-
-                                            Specify whether the file or its key must be defined. If the file or key
-                                            does not exist, then the env var is not published.
-                                            If optional is set to true and the specified key does not exist,
-                                            the environment variable will not be set in the Pod's containers.
-
-                                            If optional is set to false and the specified key does not exist,
-                                            an error will be returned during Pod creation.
+                                          description: optional lets the pod start
+                                            without the key.
                                           type: boolean
                                         path:
-                                          description: |-
-                                            The path within the volume from which to select the file.
-                                            Must be relative and may not contain the '..' path or start with '..'.
+                                          description: path is the file, relative
+                                            to the volume.
+                                          maxLength: 1024
                                           type: string
                                         volumeName:
-                                          description: The name of the volume mount
-                                            containing the env file.
+                                          description: volumeName is the pod's volume
+                                            that holds the file.
+                                          maxLength: 63
                                           type: string
                                       required:
                                       - key
                                       - path
                                       - volumeName
                                       type: object
-                                      x-kubernetes-map-type: atomic
                                     resourceFieldRef:
-                                      description: |-
-                                        Selects a resource of the container: only resources limits and requests
-                                        (limits.cpu, limits.memory, limits.ephemeral-storage, requests.cpu, requests.memory and requests.ephemeral-storage) are currently supported.
+                                      description: resourceFieldRef is a request or
+                                        a limit of a container.
                                       properties:
                                         containerName:
-                                          description: 'Container name: required for
-                                            volumes, optional for env vars'
+                                          description: containerName defaults to main.
+                                          maxLength: 63
                                           type: string
                                         divisor:
                                           anyOf:
                                           - type: integer
                                           - type: string
-                                          description: Specifies the output format
-                                            of the exposed resources, defaults to
-                                            "1"
+                                          description: divisor is the unit of the
+                                            value. The default is 1.
+                                          maxLength: 32
                                           pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                           x-kubernetes-int-or-string: true
                                         resource:
-                                          description: 'Required: resource to select'
+                                          description: resource is a name such as
+                                            limits.memory.
+                                          maxLength: 253
                                           type: string
                                       required:
                                       - resource
                                       type: object
-                                      x-kubernetes-map-type: atomic
                                     secretKeyRef:
-                                      description: Selects a key of a secret in the
-                                        pod's namespace
+                                      description: secretKeyRef is a key of a Secret
+                                        in the manager's namespace.
                                       properties:
                                         key:
-                                          description: The key of the secret to select
-                                            from.  Must be a valid secret key.
+                                          description: key is the key.
+                                          maxLength: 253
                                           type: string
                                         name:
-                                          default: ""
-                                          description: |-
-                                            Name of the referent.
-                                            This field is effectively required, but due to backwards compatibility is
-                                            allowed to be empty. Instances of this type with an empty value here are
-                                            almost certainly wrong.
-                                            More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                          description: name is the object's name.
+                                          maxLength: 253
                                           type: string
                                         optional:
-                                          description: Specify whether the Secret
-                                            or its key must be defined
+                                          description: optional lets the pod start
+                                            without the key.
                                           type: boolean
                                       required:
                                       - key
                                       type: object
-                                      x-kubernetes-map-type: atomic
                                   type: object
                               required:
                               - name
@@ -586,14 +524,16 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   persistentVolumeTemplate:
-                    description: persistentVolumeTemplate is the PersistentVolumeSpec
-                      that each volume starts from.
+                    description: |-
+                      persistentVolumeTemplate is the PersistentVolumeSpec that each volume starts
+                      from. It has at most 256 KiB as JSON, which the manager checks.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   podTemplate:
                     description: |-
                       podTemplate is the PodSpec of the pods that make and remove a volume. It
-                      needs a container called main, with an image and without args.
+                      needs a container called main, with an image and without args. It has at
+                      most 256 KiB as JSON, which the manager checks.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   registry:
