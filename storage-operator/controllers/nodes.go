@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -15,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"flotilla.dev/pkg/wake"
+	"flotilla.dev/storage-operator/api/v1alpha1"
 )
 
 // +kubebuilder:rbac:groups="",resources=nodes,verbs=get;list;watch
@@ -51,9 +53,26 @@ func (n *Nodes) Lost(ctx context.Context, name string) (lost bool, remaining tim
 	if node, err := n.Get(ctx, name); node != nil || err != nil {
 		return false, 0, err
 	}
-	since, _ := n.absentSince.LoadOrStore(name, time.Now())
+	since, known := n.absentSince.LoadOrStore(name, time.Now())
+	if !known {
+		n.forgetUnused(ctx)
+	}
 	remaining = time.Until(since.(time.Time).Add(n.LostAfter))
 	return remaining <= 0, max(remaining, 0), nil
+}
+
+// forgetUnused drops the lost nodes that nothing refers to any more. An
+// autoscaler never uses a name again, so no event would.
+func (n *Nodes) forgetUnused(ctx context.Context) {
+	for name, since := range n.absentSince.Range {
+		used := func(list client.ObjectList) bool {
+			err := n.Client.List(ctx, list, client.MatchingFields{byNode: name.(string)}, client.UnsafeDisableDeepCopy)
+			return err != nil || meta.LenList(list) > 0
+		}
+		if time.Since(since.(time.Time)) > n.LostAfter && !used(&v1alpha1.NodeVolumeList{}) && !used(&v1alpha1.CacheList{}) {
+			n.absentSince.Delete(name)
+		}
+	}
 }
 
 // watch wakes the objects that the index byNode gives, when a node comes, goes or is relabelled.

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -73,21 +74,25 @@ func (r *PersistentVolumeReconciler) observe(ctx context.Context, reader client.
 func observeVolume(ctx context.Context, reader client.Reader, name string) (lifecycle.Volume, error) {
 	record, recordErr := find[v1alpha1.NodeVolume](ctx, reader, named(name))
 	volume := lifecycle.Volume{Record: record}
-	var claimErr error
+	var claimErr, successorErr error
 	if record != nil {
-		volume.Claim, claimErr = claimOf(ctx, reader, record)
+		volume.Claim, claimErr = findClaim(ctx, reader, record.ClaimKey(), types.UID(record.Spec.ClaimRef.UID))
 	}
 	// Read last, because a claim that is gone can get no PersistentVolume any more.
 	pv, pvErr := find[corev1.PersistentVolume](ctx, reader, named(name))
 	if pv != nil && (record != nil || controllerutil.ContainsFinalizer(pv, v1alpha1.Finalizer)) {
 		volume.PV = pv
+		if holder := pv.Spec.ClaimRef; record != nil && holder != nil && holder.UID != "" && v1alpha1.UID(holder.UID) != record.Spec.ClaimRef.UID {
+			volume.Successor, successorErr = findClaim(ctx, reader, types.NamespacedName{Namespace: holder.Namespace, Name: holder.Name}, holder.UID)
+		}
 	}
-	return volume, errors.Join(recordErr, claimErr, pvErr)
+	return volume, errors.Join(recordErr, claimErr, pvErr, successorErr)
 }
 
-func claimOf(ctx context.Context, reader client.Reader, record *v1alpha1.NodeVolume) (*corev1.PersistentVolumeClaim, error) {
-	claim, err := find[corev1.PersistentVolumeClaim](ctx, reader, record.ClaimKey())
-	if claim == nil || v1alpha1.UID(claim.UID) != record.Spec.ClaimRef.UID {
+// findClaim returns nil for a namesake.
+func findClaim(ctx context.Context, reader client.Reader, key types.NamespacedName, uid types.UID) (*corev1.PersistentVolumeClaim, error) {
+	claim, err := find[corev1.PersistentVolumeClaim](ctx, reader, key)
+	if claim == nil || claim.UID != uid {
 		return nil, err
 	}
 	return claim, nil

@@ -8,6 +8,8 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -123,21 +125,34 @@ func (r *PodReconciler) reconcile(ctx context.Context, key types.NamespacedName,
 	if done, err := r.record(ctx, r.Client, claim, volume, pods, departed); !done {
 		return err
 	}
-	// The cache may lack a pod that has just been created.
-	var all corev1.PodList
-	if err := r.Live.List(ctx, &all, client.InNamespace(key.Namespace)); err != nil {
+	if pods, err = r.recheck(ctx, key, pods); err != nil {
 		return err
 	}
-	pods = slices.DeleteFunc(all.Items, func(pod corev1.Pod) bool { return !slices.Contains(lifecycle.Claims(&pod), key.Name) })
 	if done, err := r.record(ctx, r.Live, claim, volume, pods, nil); !done {
 		return err
 	}
 	return r.deprovision(ctx, claim)
 }
 
+// recheck asks the API server for a claim's pods, because the cache may lack one
+// that has just been created. Pods that have succeeded are taken from the cache:
+// they never change, and a namespace of Jobs keeps one for each claim that it has had.
+func (r *PodReconciler) recheck(ctx context.Context, claim types.NamespacedName, cached []corev1.Pod) ([]corev1.Pod, error) {
+	var others corev1.PodList
+	err := r.Live.List(ctx, &others, client.InNamespace(claim.Namespace),
+		client.MatchingFieldsSelector{Selector: fields.OneTermNotEqualSelector("status.phase", string(corev1.PodSucceeded))})
+	return slices.Concat(
+		slices.DeleteFunc(cached, func(pod corev1.Pod) bool { return pod.Status.Phase != corev1.PodSucceeded }),
+		slices.DeleteFunc(others.Items, func(pod corev1.Pod) bool { return !slices.Contains(lifecycle.Claims(&pod), claim.Name) }),
+	), err
+}
+
 // record saves what the pods say about a volume, and reports whether they are done with it.
 func (r *PodReconciler) record(ctx context.Context, reader client.Reader, claim *corev1.PersistentVolumeClaim, volume *v1alpha1.NodeVolume, pods, departed []corev1.Pod) (bool, error) {
 	patcher := status.NewPatcher(r.Client, volume)
+	if ref := volume.Spec.CacheRef; ref != nil && ref.Mode == v1alpha1.ModeDirectory && lifecycle.LeavesStraggler(volume.Status.Usage, pods, departed) {
+		metav1.SetMetaDataAnnotation(&volume.ObjectMeta, lifecycle.StragglerAnnotation, "true")
+	}
 	volume.Status.Usage = lifecycle.Observe(volume.Status.Usage, claim, slices.Concat(pods, departed))
 	if volume.Spec.CacheRef != nil {
 		volume.Spec.Commit, _ = provisioner.CommitPolicy(claim)

@@ -91,6 +91,14 @@ func TestScenario06_NextJobSeesExactlyThatTree(t *testing.T) {
 	shared.waitReclaimed(t, volumeOf(second))
 	cache := waitGeneration(t, namespace, 2)
 	shared.WaitFor(t, cache, func(c require.TestingT) { require.EqualValues(c, 3, cache.Status.Used) })
+
+	rechecks := shared.Requests(t, time.Time{}, func(r harness.Request) bool {
+		return r.Verb == "list" && r.Resource == "pods" && r.Namespace == namespace
+	})
+	require.NotEmpty(t, rechecks)
+	for _, request := range rechecks {
+		assert.Contains(t, request.URI, "status.phase%21%3DSucceeded", "each claim must not cost a list of all earlier Jobs' pods")
+	}
 }
 
 func TestTheExampleJobBuildsOnItsPredecessor(t *testing.T) {
@@ -132,7 +140,8 @@ func TestScenario08_WhatMustNotCommit(t *testing.T) {
 	shared.Edit(t, cache, func() { cache.Spec.ReadOnly = true })
 	assert.Equal(t, "good\n", runPod(t, cacheClaim(namespace, "read-only"), spoil, corev1.PodSucceeded))
 
-	assert.Equal(t, map[string]string{"file": "good\n"}, shared.bind(t, node.Name, cacheClaim(namespace, "check")).files(t))
+	legacy := newClaim(namespace, "check", "cache", v1alpha1.LegacyCacheNameAnnotation, "app")
+	assert.Equal(t, map[string]string{"file": "good\n"}, shared.bind(t, node.Name, legacy).files(t))
 	waitGeneration(t, namespace, 1)
 	assert.Empty(t, shared.bind(t, node.Name, cacheClaim(onRealNode(t), "other")).files(t))
 }

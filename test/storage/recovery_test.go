@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -94,6 +96,22 @@ func crashWhen(t *testing.T, victim *harness.Operator, claim *corev1.PersistentV
 	})
 	time.Sleep(rand.N(30 * time.Millisecond))
 	restart(t, victim)
+}
+
+// The pod's record is backdated, since the test cannot restart the machine.
+func TestWritesFromBeforeARestartCommitOnlyUnderAlways(t *testing.T) {
+	t.Parallel()
+	h := newCacheHost(t)
+	for _, policy := range []string{"Always", "OnSuccess"} {
+		v := h.bind(t, newClaim(h.namespace, strings.ToLower(policy), h.class, v1alpha1.CacheNameAnnotation, "app", v1alpha1.CommitAnnotation, policy))
+		v.write(t, policy, "")
+		shared.EditStatus(t, v.record, func() {
+			v.record.Status.Usage.LastPod = v1alpha1.PodRecord{Name: "build", UID: "1", Phase: corev1.PodSucceeded, Since: metav1.Unix(1e9, 0)}
+		})
+		shared.release(t, v)
+	}
+	waitEvent(t, cacheIn(h.namespace), "CommitFailed", "the node has restarted")
+	assert.Equal(t, map[string]string{"Always": ""}, h.content(t))
 }
 
 func TestACacheDeletedWhileItsAgentIsDownIsRemoved(t *testing.T) {

@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
+	"golang.org/x/sys/unix"
 	ctrl "sigs.k8s.io/controller-runtime"
 
 	"flotilla.dev/storage-operator/api/v1alpha1"
+	"flotilla.dev/storage-operator/internal/lifecycle"
 	"flotilla.dev/storage-operator/internal/store"
 )
 
@@ -65,7 +68,7 @@ func (c *cacheCopy) commit(ctx context.Context, data store.Volume, volume *v1alp
 	} else if cache == nil || !cache.TakesCommits() {
 		return result{reason: v1alpha1.ReasonDiscarded, message: "The cache takes no commits, so the volume's changes were dropped"}
 	}
-	snapshot, err := data.Commit(ctx, int(cache.Spec.MaxLayers))
+	snapshot, err := commitData(ctx, data, volume, int(cache.Spec.MaxLayers))
 	switch {
 	case errors.Is(err, store.ErrNoVolume):
 		return discarded
@@ -82,4 +85,23 @@ func (c *cacheCopy) commit(ctx context.Context, data store.Volume, volume *v1alp
 		ctrl.LoggerFrom(ctx).Error(err, "Cannot record a commit yet")
 	}
 	return result{reason: v1alpha1.ReasonCommitted, message: "The volume is now snapshot " + snapshot.ID}
+}
+
+// commitData commits as far as what is known of the volume's pods allows.
+func commitData(ctx context.Context, data store.Volume, volume *v1alpha1.NodeVolume, maxLayers int) (*store.Snapshot, error) {
+	var system unix.Sysinfo_t
+	if err := unix.Sysinfo(&system); err != nil {
+		return nil, err
+	}
+	switch {
+	case lifecycle.MayBeTorn(volume, time.Now().Add(-time.Duration(system.Uptime)*time.Second)):
+		if snapshot, err := data.Committed(); snapshot != nil || err != nil {
+			return snapshot, err
+		}
+		return nil, errors.New("the node has restarted since the pod ended, so its last writes may not have reached the disk")
+	case lifecycle.MayBeLive(volume):
+		return data.CommitLive(ctx, maxLayers)
+	default:
+		return data.Commit(ctx, maxLayers)
+	}
 }

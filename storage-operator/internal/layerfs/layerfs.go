@@ -96,7 +96,7 @@ func (s *Session) checkout(ctx context.Context, volume store.Volume, target Targ
 	// A commit that has not been pushed yet is newer than what the registry has.
 	if target.Image != nil && (head == nil || head.ImageID != "") {
 		if err := target.Image.Pull(ctx, cache, registry.Wanted{Mode: mode, Replaces: head}); err != nil && !registry.IsNotFound(err) {
-			return errors.Join(err, cache.Collect())
+			return err
 		}
 	}
 	_, err = volume.Checkout(ctx, store.Checkout{Cache: cacheID(target.Name), Mode: mode, Perms: perms})

@@ -124,6 +124,10 @@ func TestReleasedVolume(t *testing.T) {
 		"Always, without a pod": {func(v *Volume) { v.Record.Spec.Commit, v.Record.Status.Usage = v1alpha1.CommitAlways, v1alpha1.Usage{} }, Commit},
 		"Never":                 {func(v *Volume) { v.Record.Spec.Commit = v1alpha1.CommitNever }, Discard},
 		"given to another":      {func(v *Volume) { v.PV.Spec.ClaimRef.UID = "other" }, Discard},
+		"offered to any claim":  {func(v *Volume) { v.PV.Spec.ClaimRef = nil }, Wait},
+		"offered by name":       {func(v *Volume) { v.PV.Spec.ClaimRef.UID = "" }, Wait},
+		"another is to have it": {func(v *Volume) { v.PV.Spec.ClaimRef.UID, v.Successor = "other", &corev1.PersistentVolumeClaim{} }, Wait},
+		"another went without":  {func(v *Volume) { v.PV.Spec.ClaimRef.UID, v.Successor = "other", boundClaim() }, Discard},
 		"node lost":             {func(v *Volume) { v.NodeLost = true }, DeletePV},
 		"node lost, retained":   {func(v *Volume) { v.NodeLost, v.PV.Spec.PersistentVolumeReclaimPolicy = true, "Retain" }, Wait},
 		"record deleted":        {func(v *Volume) { v.Record = nil }, DeletePV},
@@ -185,6 +189,22 @@ func TestUsage(t *testing.T) {
 		}
 		assert.Equal(t, test.last, usage.LastPod.Phase, name)
 		assert.Equal(t, test.completed, Completed(cacheRecord(), usage, boundClaim(), test.history[len(test.history)-1]), name)
+	}
+}
+
+func TestStragglers(t *testing.T) {
+	type pods = []corev1.Pod
+	running, ended, other := pod("a", corev1.PodRunning, 1, 0), pod("a", corev1.PodFailed, 1, 2), pod("b", corev1.PodSucceeded, 3, 4)
+	usage := Observe(v1alpha1.Usage{}, boundClaim(), pods{running})
+	assert.False(t, LeavesStraggler(usage, pods{running}, nil), "still there")
+	assert.False(t, LeavesStraggler(usage, nil, pods{ended}), "deleted gracefully")
+	assert.True(t, LeavesStraggler(usage, pods{other}, nil), "deleted unseen, and replaced")
+	assert.True(t, LeavesStraggler(Observe(usage, boundClaim(), pods{other}), pods{other}, pods{running}), "force-deleted beside another")
+
+	volume := cacheRecord()
+	for phase, live := range map[corev1.PodPhase]bool{"": true, corev1.PodRunning: true, corev1.PodFailed: false, corev1.PodSucceeded: false} {
+		volume.Status.Usage.LastPod.Phase = phase
+		assert.Equal(t, live, MayBeLive(volume), phase)
 	}
 }
 

@@ -17,6 +17,8 @@ type Volume struct {
 	PV     *corev1.PersistentVolume
 	// Claim is the very claim that Record was made for, not a namesake.
 	Claim *corev1.PersistentVolumeClaim
+	// Successor is another claim that an administrator has given the PersistentVolume to.
+	Successor *corev1.PersistentVolumeClaim
 	// NodeLost is true once the node has been absent for long enough to give up on.
 	NodeLost bool
 }
@@ -104,9 +106,13 @@ func (v Volume) claimWantsIt() bool {
 	return v.Claim.DeletionTimestamp == nil
 }
 
+// released does not go by the phase alone, which still says Released for a
+// while after an administrator has offered the volume to another claim.
 func (v Volume) released() bool {
-	phase := v.PV.Status.Phase
-	return !v.claimWantsIt() && (phase == corev1.VolumeReleased || phase == corev1.VolumeFailed || v.PV.DeletionTimestamp != nil)
+	phase, holder := v.PV.Status.Phase, v.PV.Spec.ClaimRef
+	succeeded := v.Successor != nil && (v.Successor.Spec.VolumeName == "" || v.Successor.Spec.VolumeName == v.PV.Name)
+	abandoned := (phase == corev1.VolumeReleased || phase == corev1.VolumeFailed) && holder != nil && holder.UID != ""
+	return !v.claimWantsIt() && !succeeded && (abandoned || v.PV.DeletionTimestamp != nil)
 }
 
 // retained is false once removal has begun, when it is too late to change the policy.

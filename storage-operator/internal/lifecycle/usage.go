@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -93,4 +94,29 @@ func Jobs(usage v1alpha1.Usage, pods []corev1.Pod) []string {
 	}
 	slices.Sort(jobs)
 	return slices.DeleteFunc(slices.Compact(jobs), func(job string) bool { return job == "" })
+}
+
+// StragglerAnnotation marks a NodeVolume one of whose pods went without being
+// seen to finish. A force-deleted pod's containers run on for a while.
+const StragglerAnnotation = "storage.flotilla.dev/straggler"
+
+// LeavesStraggler reports whether a pod has gone without being seen to finish.
+// usage is from before Observe, and departed are the pods that have just been deleted.
+func LeavesStraggler(usage v1alpha1.Usage, pods, departed []corev1.Pod) bool {
+	isLast := func(pod corev1.Pod) bool { return v1alpha1.UID(pod.UID) == usage.LastPod.UID }
+	return slices.ContainsFunc(departed, func(pod corev1.Pod) bool { return !Finished(&pod) }) ||
+		usage.LastPod.Phase == corev1.PodRunning && !slices.ContainsFunc(slices.Concat(pods, departed), isLast)
+}
+
+// MayBeLive reports whether a container could still be writing to a released volume.
+func MayBeLive(volume *v1alpha1.NodeVolume) bool {
+	last := volume.Status.Usage.LastPod.Phase
+	return last != corev1.PodSucceeded && last != corev1.PodFailed || volume.Annotations[StragglerAnnotation] != ""
+}
+
+// MayBeTorn reports whether a pod's success no longer vouches for its volume:
+// after a power cut, the files that it wrote last can be empty or cut short.
+func MayBeTorn(volume *v1alpha1.NodeVolume, booted time.Time) bool {
+	last := volume.Status.Usage.LastPod
+	return volume.Spec.Commit == v1alpha1.CommitOnSuccess && last.Phase == corev1.PodSucceeded && last.Since.Time.Before(booted)
 }

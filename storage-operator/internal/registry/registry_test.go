@@ -98,7 +98,6 @@ func TestFailedPullsLeaveNothing(t *testing.T) {
 		err := image.Pull(t.Context(), s.Cache("c"), anyDirectory)
 		require.ErrorContains(t, err, message)
 		assert.False(t, IsNotFound(err))
-		require.NoError(t, s.Cache("c").Collect())
 		left, err := os.ReadDir(s.Path() + "/caches/c/layers")
 		require.NoError(t, err)
 		assert.Empty(t, left)

@@ -11,9 +11,6 @@ import (
 	"flotilla.dev/storage-operator/internal/tree"
 )
 
-// clockTick is the coarsest step of the clock behind inode change times.
-const clockTick = 10 * time.Millisecond
-
 // Checkout describes a new cache volume.
 type Checkout struct {
 	Cache string
@@ -101,7 +98,7 @@ func (v Volume) prepareDirectory(ctx context.Context, record *Record, base *Pinn
 			return err
 		}
 		// A write within the tick of the last change could leave the fingerprint as it is.
-		tick := time.After(clockTick)
+		tick := time.After(tree.ClockTick)
 		defer func() { <-tick }()
 		if record.Fingerprint, err = tree.Fingerprint(ctx, dir, dataDir); err != nil || base.Snapshot == nil {
 			return err

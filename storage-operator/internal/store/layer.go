@@ -121,9 +121,15 @@ type Fetch func(blob Blob, unpack func(io.Reader) error) error
 
 // Import makes snapshot, with blobs as its layers, the current one. It fetches
 // only what the cache lacks. A commit that is made meanwhile is newer, and stays.
-func (c Cache) Import(ctx context.Context, snapshot Snapshot, blobs []Blob, replaces *Snapshot, fetch Fetch) error {
+// If it fails, it gives back the space that it took, which may have been the last.
+func (c Cache) Import(ctx context.Context, snapshot Snapshot, blobs []Blob, replaces *Snapshot, fetch Fetch) (err error) {
 	pinned := &Pinned{}
-	defer pinned.Close()
+	defer func() {
+		pinned.Close()
+		if err != nil {
+			err = errors.Join(err, c.Collect())
+		}
+	}()
 	snapshot.Layers = nil
 	for _, blob := range blobs {
 		layer, err := c.findLayer(blob, snapshot.Layers)

@@ -53,7 +53,8 @@ type modelVolume struct {
 	id, real, plain string
 	// base is the plain directory that the volume started from.
 	base string
-	// inheritedLinks are the plain files that overlayfs would split from their other names.
+	// inheritedLinks are the plain files that overlayfs would split from their other
+	// names, and the whiteouts, whose links are not kept.
 	inheritedLinks map[uint64]bool
 }
 
@@ -118,10 +119,15 @@ func (m *model) checkoutOn(t *rapid.T, node *modelNode) *modelVolume {
 	require.NoError(t, err, "%s", output)
 	require.NoError(t, os.Chmod(v.plain, 0o777))
 	require.NoError(t, filepath.Walk(v.plain, func(_ string, info fs.FileInfo, err error) error {
-		if err == nil && m.mode == v1alpha1.ModeOverlay && !info.IsDir() && info.Sys().(*syscall.Stat_t).Nlink > 1 {
-			v.inheritedLinks[info.Sys().(*syscall.Stat_t).Ino] = true
+		if err != nil {
+			return err
 		}
-		return err
+		stat := info.Sys().(*syscall.Stat_t)
+		whiteout := info.Mode()&fs.ModeCharDevice != 0 && stat.Rdev == 0
+		if (m.mode == v1alpha1.ModeOverlay || whiteout) && !info.IsDir() && stat.Nlink > 1 {
+			v.inheritedLinks[stat.Ino] = true
+		}
+		return nil
 	}))
 	m.volumes = append(m.volumes, v)
 	v.requireEqual(t)
@@ -150,10 +156,14 @@ func (m *model) editVolume(t *rapid.T, v *modelVolume) {
 }
 
 func (m *model) commitVolume(t *rapid.T, v *modelVolume) {
-	snapshot, err := v.node.Volume(v.id).Commit(t.Context(), m.maxLayers)
+	commit := v.node.Volume(v.id).Commit
+	if rapid.Bool().Draw(t, "live") {
+		commit = v.node.Volume(v.id).CommitLive
+	}
+	snapshot, err := commit(t.Context(), m.maxLayers)
 	require.NoError(t, err)
 	if rapid.Bool().Draw(t, "commit again, as after a crash") {
-		again, err := v.node.Volume(v.id).Commit(t.Context(), m.maxLayers)
+		again, err := commit(t.Context(), m.maxLayers)
 		require.NoError(t, err)
 		require.Equal(t, snapshot, again)
 	}

@@ -10,6 +10,8 @@ import (
 
 	"github.com/moby/sys/mountinfo"
 	"golang.org/x/sys/unix"
+
+	"flotilla.dev/storage-operator/internal/tree"
 )
 
 const (
@@ -22,8 +24,8 @@ const (
 	selfContained = "index=off,metacopy=off,redirect_dir=off"
 )
 
-// ErrBusy means that a process still has files of the volume open for writing.
-var ErrBusy = errors.New("the volume is still being written to")
+// ErrBusy means that a process is still writing to the volume.
+var ErrBusy = tree.ErrBusy
 
 func (v Volume) hostPath(name string) string { return path.Join(v.store.path, name) }
 

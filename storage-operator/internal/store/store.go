@@ -6,6 +6,7 @@
 //	volumes/<id>/volume.json       a cache volume's record, written last
 //	volumes/<id>/{upper,work,empty,mount}
 //	                               an Overlay cache volume; its content is mount/data
+//	volumes/<id>/copy/data         a Directory volume's copy, on its way to be a layer
 //	caches/<id>/owner.json         whose cache it is; its time is the last use
 //	caches/<id>/snapshot.json      the current snapshot
 //	caches/<id>/layers/<id>/data   a layer, which never changes

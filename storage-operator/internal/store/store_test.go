@@ -127,25 +127,6 @@ func TestInterruptedSquashIsRepeated(t *testing.T) {
 	f.requireFile("third")
 }
 
-func TestAStragglerCannotChangeACommittedLayer(t *testing.T) {
-	f := newFixture(t, v1alpha1.ModeOverlay)
-	container := t.TempDir()
-	require.NoError(t, unix.Mount(f.checkout("v"), container, "", unix.MS_BIND, ""))
-	defer func() { require.NoError(t, unix.Unmount(container, 0)) }()
-	file, err := os.Create(container + "/file")
-	require.NoError(t, err)
-	_, err = f.Volume("v").Commit(t.Context(), 2)
-	require.ErrorIs(t, err, store.ErrBusy)
-
-	_, err = file.WriteString("complete")
-	require.NoError(t, err)
-	require.NoError(t, file.Close())
-	_, err = f.Volume("v").Commit(t.Context(), 2)
-	require.NoError(t, err)
-	require.ErrorIs(t, os.WriteFile(container+"/file", []byte("late"), 0o644), unix.EROFS)
-	f.requireFile("complete")
-}
-
 func TestRemovalStaysInsideTheVolume(t *testing.T) {
 	inBothModes(t, func(t *testing.T, f fixture) {
 		outside := roottest.Tmpfs(t, "1m")

@@ -35,18 +35,19 @@ type builder struct {
 	parent  dir
 	top     string
 	squash  bool
+	open    opener
 	helpers chan struct{}
 
 	mu sync.Mutex
 	// linked holds the first path of each inode that has several.
-	linked map[uint64][]string
+	linked map[inode][]string
 }
 
 func newBuilder(ctx context.Context, parent *os.File, top string, squash bool) *builder {
 	return &builder{
-		ctx: ctx, parent: dirOf(parent), top: top, squash: squash,
+		ctx: ctx, parent: dirOf(parent), top: top, squash: squash, open: dir.openSettled,
 		helpers: make(chan struct{}, min(2*runtime.GOMAXPROCS(0), 16)),
-		linked:  map[uint64][]string{},
+		linked:  map[inode][]string{},
 	}
 }
 
@@ -171,26 +172,26 @@ func (b *builder) share(to, from dir, e *entry) error {
 	}
 	err := from.link([]string{e.name}, to, e.name)
 	if errors.Is(err, unix.EMLINK) {
-		return copyEntry(to, from, e)
+		return b.copyEntry(to, from, e)
 	}
 	return err
 }
 
 func (b *builder) copyKeepingLinks(to, from dir, e *entry, path []string) error {
 	if !e.isLinked() {
-		return copyEntry(to, from, e)
+		return b.copyEntry(to, from, e)
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if first, seen := b.linked[e.stat.Ino]; seen {
+	if first, seen := b.linked[e.inode()]; seen {
 		return b.parent.link(first, to, e.name)
 	}
-	b.linked[e.stat.Ino] = slices.Concat([]string{b.top}, path, []string{e.name})
-	return copyEntry(to, from, e)
+	b.linked[e.inode()] = slices.Concat([]string{b.top}, path, []string{e.name})
+	return b.copyEntry(to, from, e)
 }
 
-func copyEntry(to, from dir, e *entry) error {
-	return from.read(e, func(source int) error {
+func (b *builder) copyEntry(to, from dir, e *entry) error {
+	return from.read(e, b.open, func(source int) error {
 		return to.create(e, func(target int) error {
 			if e.stat.Blocks*512 >= e.stat.Size {
 				return copyRange(target, source, 0, e.stat.Size)

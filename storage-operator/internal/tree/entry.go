@@ -15,6 +15,8 @@ const (
 	// earlyWriteSize is the size from which a file is sent to disk at once, so that
 	// the caller's sync overlaps with the rest. Smaller ones are cheaper in bulk.
 	earlyWriteSize = 64 << 10
+
+	readFlags = unix.O_RDONLY | unix.O_NONBLOCK | unix.O_NOATIME
 )
 
 // entry is the metadata of a file of any type.
@@ -29,6 +31,11 @@ func (e *entry) kind() uint32     { return e.stat.Mode & unix.S_IFMT }
 func (e *entry) isDir() bool      { return e.kind() == unix.S_IFDIR }
 func (e *entry) isFile() bool     { return e.kind() == unix.S_IFREG }
 func (e *entry) isWhiteout() bool { return e.kind() == unix.S_IFCHR && e.stat.Rdev == 0 }
+
+// inode identifies a file. Its number alone repeats in each Btrfs subvolume.
+type inode struct{ device, number uint64 }
+
+func (e *entry) inode() inode { return inode{e.stat.Dev, e.stat.Ino} }
 
 // isLinked leaves out whiteouts, which overlayfs links only to save inodes.
 func (e *entry) isLinked() bool { return e.stat.Nlink > 1 && !e.isDir() && !e.isWhiteout() }
@@ -47,11 +54,17 @@ func (d dir) stat(name string) (*entry, error) {
 	return e, pathError("stat", name, unix.Fstatat(int(d), name, &e.stat, unix.AT_SYMLINK_NOFOLLOW))
 }
 
+// opener opens a file or a directory for reading.
+type opener func(dir, *entry) (int, error)
+
+// openSettled is the opener for a tree that nobody changes.
+func (d dir) openSettled(e *entry) (int, error) { return d.open(e.name, readFlags, 0) }
+
 // read completes an entry from stat, and passes use its descriptor if it is a
 // file or a directory.
-func (d dir) read(e *entry, use func(fd int) error) error {
+func (d dir) read(e *entry, open opener, use func(fd int) error) error {
 	if e.isDir() || e.isFile() {
-		fd, err := d.open(e.name, unix.O_RDONLY|unix.O_NONBLOCK|unix.O_NOATIME, 0)
+		fd, err := open(d, e)
 		if err != nil {
 			return err
 		}
@@ -108,11 +121,12 @@ func sized(call func([]byte) (int, error)) (string, error) {
 }
 
 // create makes anything but a directory. fill writes a regular file's content.
+// Nobody else can reach it yet, because its directory is still private.
 func (d dir) create(e *entry, fill func(fd int) error) error {
 	var err error
 	switch e.kind() {
 	case unix.S_IFREG:
-		fd, err := d.open(e.name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL, 0o600)
+		fd, err := d.open(e.name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL, uint64(e.stat.Mode&0o777|0o600))
 		if err != nil {
 			return err
 		}
@@ -136,11 +150,18 @@ func (d dir) create(e *entry, fill func(fd int) error) error {
 
 // apply sets the metadata of an entry that this package has just created. The
 // owner goes first, because changing it clears setuid bits and capabilities.
+// Looking is cheaper than a change that changes nothing, which is still journalled.
 func (d dir) apply(e *entry) error {
-	if err := unix.Fchownat(int(d), e.name, int(e.stat.Uid), int(e.stat.Gid), unix.AT_SYMLINK_NOFOLLOW); err != nil {
-		return pathError("chown", e.name, err)
+	var made unix.Stat_t
+	if err := unix.Fstatat(int(d), e.name, &made, unix.AT_SYMLINK_NOFOLLOW); err != nil {
+		return pathError("stat", e.name, err)
 	}
-	if e.kind() != unix.S_IFLNK {
+	if made.Uid != e.stat.Uid || made.Gid != e.stat.Gid {
+		if err := unix.Fchownat(int(d), e.name, int(e.stat.Uid), int(e.stat.Gid), unix.AT_SYMLINK_NOFOLLOW); err != nil {
+			return pathError("chown", e.name, err)
+		}
+	}
+	if e.kind() != unix.S_IFLNK && made.Mode != e.stat.Mode {
 		if err := unix.Fchmodat(int(d), e.name, e.stat.Mode&^unix.S_IFMT, 0); err != nil {
 			return pathError("chmod", e.name, err)
 		}

@@ -25,16 +25,16 @@ const bufferSize = 256 << 10
 // Pack writes a tree as a tar archive. The same tree always gives the same bytes.
 func Pack(ctx context.Context, w io.Writer, parent *os.File, name string, kind Kind) error {
 	archive, buffer := tar.NewWriter(w), make([]byte, bufferSize)
-	linked := map[uint64]string{}
+	linked := map[inode]string{}
 	err := walk(ctx, dirOf(parent), name, nil, func(parent dir, e *entry, names []string) error {
 		path := joinPath(names)
 		if e.isLinked() {
-			if first, seen := linked[e.stat.Ino]; seen {
+			if first, seen := linked[e.inode()]; seen {
 				return archive.WriteHeader(&tar.Header{Format: tar.FormatPAX, Typeflag: tar.TypeLink, Name: path, Linkname: first})
 			}
-			linked[e.stat.Ino] = path
+			linked[e.inode()] = path
 		}
-		return parent.read(e, func(fd int) error {
+		return parent.read(e, dir.openSettled, func(fd int) error {
 			if kind == Layer {
 				e.dropOverlayState()
 			}

@@ -4,8 +4,11 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"os"
+
+	"golang.org/x/sys/unix"
 )
 
 // walk visits a tree in order of names, each directory before its content.
@@ -38,10 +41,14 @@ func walk(ctx context.Context, parent dir, name string, path []string, visit fun
 // Fingerprint returns a value that changes with any write to a tree, without
 // reading its files. It rests on inode change times, which nobody can set.
 func Fingerprint(ctx context.Context, parent *os.File, name string) (string, error) {
-	hash := sha256.New()
+	hash, begun := sha256.New(), false
 	err := walk(ctx, dirOf(parent), name, nil, func(_ dir, e *entry, path []string) error {
+		begun = true
 		_, err := fmt.Fprintf(hash, "%d %d %d %d %s\x00", len(path), e.stat.Ino, e.stat.Size, e.stat.Ctim.Nano(), e.name)
 		return err
 	})
+	if begun && (errors.Is(err, unix.ENOENT) || errors.Is(err, unix.ENOTDIR) || errors.Is(err, unix.ELOOP)) {
+		return "", ErrBusy // An entry has been removed or replaced since it was listed.
+	}
 	return hex.EncodeToString(hash.Sum(nil)), err
 }
