@@ -41,6 +41,9 @@ type cacheCopy struct {
 	agent *agent
 	key   types.NamespacedName
 	uid   v1alpha1.UID
+	// lifetime bounds pushes and pulls, and ends when the Cache is deleted.
+	lifetime context.Context
+	end      func()
 
 	// writing orders commits, their generations and resets.
 	writing sync.Mutex
@@ -49,7 +52,9 @@ type cacheCopy struct {
 	// unreportedUses counts the volumes that the status does not show yet.
 	unreportedUses atomic.Int64
 	pulls          singleflight.Group
-	pusher         pusher
+	// pulling makes each pull start from the result of the one before.
+	pulling sync.Mutex
+	pusher  pusher
 }
 
 func (a *agent) copyFor(s *store.Store, volume *v1alpha1.NodeVolume) *cacheCopy {
@@ -62,6 +67,7 @@ func (a *agent) copyOf(s *store.Store, uid v1alpha1.UID, key types.NamespacedNam
 	c := a.copies[copyKey{s, uid}]
 	if c == nil {
 		c = &cacheCopy{Cache: s.Cache(string(uid)), agent: a, key: key, uid: uid}
+		c.lifetime, c.end = context.WithCancel(a.lifetime)
 		a.copies[copyKey{s, uid}] = c
 	}
 	return c
@@ -158,7 +164,10 @@ func (c *cacheCopy) announce(ctx context.Context) error {
 
 // reset removes the copy of a deleted Cache, as far as its volumes allow.
 func (c *cacheCopy) reset() error {
-	c.pusher.stop()
+	c.end()
+	c.pusher.wait()
+	c.pulling.Lock()
+	defer c.pulling.Unlock()
 	c.writing.Lock()
 	defer c.writing.Unlock()
 	return c.Reset()

@@ -23,22 +23,24 @@ func (c *cacheCopy) catchUp(ctx context.Context, cache *v1alpha1.Cache, volume *
 	}
 	// Volumes that start together share one pull, which none of them may cancel.
 	pull := c.pulls.DoChan(remote.LastImageID, func() (any, error) {
+		c.pulling.Lock()
+		defer c.pulling.Unlock()
 		head, err := c.Head()
 		if err != nil || head != nil && (head.Generation == 0 || head.Generation >= remote.LastImageGeneration) {
 			return nil, err
 		}
 		defer c.agent.tidy.Wake(c.key)
-		image, err := c.openImage(c.agent.lifetime, settings)
+		image, err := c.openImage(c.lifetime, settings)
 		if err != nil {
 			return nil, err
 		}
-		return nil, image.Pull(c.agent.lifetime, c.Cache,
+		return nil, image.Pull(c.lifetime, c.Cache,
 			registry.Wanted{ImageID: remote.LastImageID, Generation: remote.LastImageGeneration, Mode: cache.Spec.Mode, Replaces: head})
 	})
 	select {
 	case <-ctx.Done():
 	case pulled := <-pull:
-		if pulled.Err != nil {
+		if pulled.Err != nil && c.lifetime.Err() == nil {
 			registryErrors.WithLabelValues("pull").Inc()
 			c.reportFailure(ctx, cache, volume, "PullFailed", fmt.Errorf("starting from the node's own snapshot, or empty: %w", pulled.Err))
 		}
@@ -132,9 +134,9 @@ func (c *cacheCopy) upload(ctx context.Context, settings *v1alpha1.Registry, pin
 
 // pusher runs one push at a time, and once more after any request that came in between.
 type pusher struct {
-	mu      sync.Mutex
-	again   bool
-	cancel  func()
+	mu    sync.Mutex
+	again bool
+	// stopped is nil while nothing runs.
 	stopped chan struct{}
 }
 
@@ -142,15 +144,13 @@ func (p *pusher) request(ctx context.Context, push func(context.Context)) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.again = true
-	if p.cancel != nil {
+	if p.stopped != nil {
 		return
 	}
-	ctx, cancel := context.WithCancel(ctx)
 	stopped := make(chan struct{})
-	p.cancel, p.stopped = cancel, stopped
+	p.stopped = stopped
 	go func() {
 		defer close(stopped)
-		defer cancel()
 		for p.next(ctx) {
 			push(ctx)
 		}
@@ -163,18 +163,17 @@ func (p *pusher) next(ctx context.Context) bool {
 	again := p.again && ctx.Err() == nil
 	p.again = false
 	if !again {
-		p.cancel = nil
+		p.stopped = nil
 	}
 	return again
 }
 
-// stop ends the current push, if any, and waits for it.
-func (p *pusher) stop() {
+// wait returns once the current push, if any, has ended.
+func (p *pusher) wait() {
 	p.mu.Lock()
-	cancel, stopped := p.cancel, p.stopped
+	stopped := p.stopped
 	p.mu.Unlock()
-	if cancel != nil {
-		cancel()
+	if stopped != nil {
 		<-stopped
 	}
 }

@@ -105,7 +105,7 @@ func (r *copyReconciler) tend(ctx context.Context, c *cacheCopy, cache *v1alpha1
 		c.writing.Unlock()
 	}
 	if owner, _ := c.Owner(); owner != nil && owner.Registry != nil && head != nil {
-		c.pusher.request(r.lifetime, c.pushUntilCurrent)
+		c.pusher.request(c.lifetime, c.pushUntilCurrent)
 	}
 	return max(left, time.Second), errors.Join(err, c.Collect())
 }
@@ -115,7 +115,7 @@ func (r *copyReconciler) remove(c *cacheCopy, forget bool) error {
 		return err
 	}
 	if owner, err := c.Owner(); owner != nil || err != nil {
-		return err // A volume or a pull still holds layers, and wakes the Cache when it ends.
+		return err // A volume still holds layers, and wakes the Cache when it ends.
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
