@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"reflect"
 
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -59,6 +60,9 @@ func (p *Patcher) save(saved *client.Object, status bool, send func(client.Objec
 // lockedPatch returns the merge patch for one half of an object, or nil if that
 // half is unchanged.
 func lockedPatch(before, after client.Object, status bool) ([]byte, error) {
+	if reflect.DeepEqual(before, after) { // The usual case, and far cheaper than a diff.
+		return nil, nil
+	}
 	diff, err := client.MergeFrom(before).Data(after)
 	if err != nil {
 		return nil, err

@@ -3,8 +3,6 @@ package dns
 import (
 	"time"
 
-	"github.com/stretchr/testify/require"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"flotilla.dev/dns-monitor/api/v1alpha1"
 	"flotilla.dev/test/harness"
@@ -30,7 +28,7 @@ var Workload = scale.Workload{Objects: "routes", Usual: 500, Start: func(t harne
 			return time.Since(began)
 		},
 		Clear: func() {
-			require.NoError(t, s.Client.DeleteAllOf(t.Context(), &v1alpha1.SNIRoute{}, client.InNamespace(namespace)))
+			s.DeleteAll(t, &v1alpha1.SNIRouteList{}, namespace)
 			proxy.waitEntries(0)
 		},
 	}

@@ -54,7 +54,7 @@ var Workload = scale.Workload{Objects: "Infras", Usual: 10, Start: func(t harnes
 		},
 		Clear: func() {
 			a.TimeUntilAll(t, &infrav1.InfraList{}, a.namespace, made, func() {
-				require.NoError(t, a.Client.DeleteAllOf(t.Context(), &infrav1.Infra{}, client.InNamespace(a.namespace)))
+				a.DeleteAll(t, &infrav1.InfraList{}, a.namespace)
 			}, harness.IsGone)
 		},
 	}
@@ -124,7 +124,7 @@ func benchFaults(a *account) []harness.Figure {
 			state := a.cloud.State()
 			wrong += len(state.Instances) + len(state.Volumes) - 3*len(infras)
 		}
-		require.NoError(a.t, a.Client.DeleteAllOf(a.t.Context(), &infrav1.Infra{}, client.InNamespace(a.namespace)))
+		a.DeleteAll(a.t, &infrav1.InfraList{}, a.namespace)
 		for _, infra := range infras {
 			a.WaitGone(a.t, infra)
 		}

@@ -37,7 +37,7 @@ var Workload = scale.Workload{Objects: "machines", Usual: 200, Start: func(t har
 		},
 		Clear: func() {
 			s.deleteMachines(made)
-			require.NoError(t, s.Client.DeleteAllOf(t.Context(), &clusterv1.Machine{}, client.InNamespace(s.namespace)))
+			s.DeleteAll(t, &clusterv1.MachineList{}, s.namespace)
 			require.Empty(t, s.hosts.vms())
 		},
 	}
@@ -94,7 +94,7 @@ func benchFleet(t harness.T, cluster *harness.Cluster) []harness.Figure {
 
 func (s *site) deleteMachines(count int) {
 	s.timeUntil(count, harness.IsGone, func() {
-		require.NoError(s.t, s.Client.DeleteAllOf(s.t.Context(), &infrav1.MicrovmMachine{}, client.InNamespace(s.namespace)))
+		s.DeleteAll(s.t, &infrav1.MicrovmMachineList{}, s.namespace)
 	})
 }
 

@@ -65,7 +65,7 @@ var Workload = scale.Workload{Objects: "claims", Usual: burstSize, Start: func(t
 		Add: func(count int) time.Duration { return b.timeBurst(t, "local", count, 1, nil) },
 		Clear: func() {
 			b.TimeUntilAll(t, &corev1.PersistentVolumeList{}, "", b.made, func() {
-				require.NoError(t, b.Client.DeleteAllOf(t.Context(), &corev1.PersistentVolumeClaim{}, client.InNamespace(b.namespace)))
+				b.DeleteAll(t, &corev1.PersistentVolumeClaimList{}, b.namespace)
 			}, harness.IsGone)
 		},
 	}

@@ -53,6 +53,7 @@ type Agent struct {
 	client   client.Reader
 	selector *failover.Selector
 	reloader reloader
+	pacer    pacer
 	// warm is set once every route has had a target. Until then a new replica takes no traffic.
 	warm bool
 	// holding says that HAProxy holds the maps.
@@ -79,7 +80,7 @@ func (a *Agent) SetupWithManager(ctx context.Context, mgr ctrl.Manager) error {
 	request := ctrl.Request{NamespacedName: client.ObjectKey{Name: a.ProxyName}}
 	anyChange := handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Object) []ctrl.Request { return []ctrl.Request{request} })
 	var chosen wake.Source
-	a.client = mgr.GetClient()
+	a.client, a.pacer = mgr.GetClient(), newPacer()
 	a.selector = failover.NewSelector(ctx, failover.DialTCP, func() { chosen.Wake(request.NamespacedName) })
 	return errors.Join(
 		mgr.AddHealthzCheck("files", func(*http.Request) error { return a.Dir.CheckConfig() }),

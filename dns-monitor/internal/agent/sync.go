@@ -50,10 +50,20 @@ type desired struct {
 	allListeners bool
 }
 
-// Reconcile makes the files, and then HAProxy, equal to the proxy and its
+// Reconcile runs a pass as soon as one is due.
+func (a *Agent) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, error) {
+	began := time.Now()
+	if began.Before(a.pacer.next) {
+		return after(a.pacer.next.Sub(began), nil)
+	}
+	defer func() { a.pacer.spent(began, time.Now()) }()
+	return a.pass(ctx)
+}
+
+// pass makes the files, and then HAProxy, equal to the proxy and its
 // routes. It starts from what it finds, so the same pass repairs drift and
 // finishes the work of an agent that crashed.
-func (a *Agent) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, error) {
+func (a *Agent) pass(ctx context.Context) (ctrl.Result, error) {
 	files, err := a.Dir.ReadMaps()
 	if err != nil {
 		return ctrl.Result{}, err
