@@ -2,7 +2,7 @@ apiVersion: storage.flotilla.dev/v1alpha1
 kind: StorageProvisioner
 metadata:
   name: scripted
-  namespace: flotilla-system
+  namespace: flotilla-storage
 spec:
   name: example.com/scripted
   type: Pod

@@ -2,7 +2,7 @@ apiVersion: storage.flotilla.dev/v1alpha1
 kind: StorageProvisioner
 metadata:
   name: shared-cache
-  namespace: flotilla-system
+  namespace: flotilla-storage
 spec:
   name: example.com/shared-cache
   type: Cache

@@ -3,7 +3,7 @@ apiVersion: storage.flotilla.dev/v1alpha1
 kind: StorageProvisioner
 metadata:
   name: local
-  namespace: flotilla-system
+  namespace: flotilla-storage
 spec:
   name: storage.flotilla.dev/local
   type: Local
@@ -14,7 +14,7 @@ apiVersion: storage.flotilla.dev/v1alpha1
 kind: StorageProvisioner
 metadata:
   name: cache
-  namespace: flotilla-system
+  namespace: flotilla-storage
 spec:
   name: storage.flotilla.dev/cache
   type: Cache

@@ -11,8 +11,14 @@ import (
 	"flotilla.dev/pkg/manifest"
 )
 
-// Namespace is the one that the kustomizations install into.
-const Namespace = "flotilla-system"
+// Namespace returns the one that an operator's kustomizations install into. storage-operator
+// has its own, because its agents, on every node, may read the Secrets there.
+func Namespace(operator string) string {
+	if operator == "storage-operator" {
+		return "flotilla-storage"
+	}
+	return "flotilla-system"
+}
 
 // Operators names the charts.
 var Operators = []string{"microvm-operator", "classifier-operator", "dns-monitor", "storage-operator", "infra-operator"}
@@ -35,7 +41,7 @@ func Variants(operator string) []Variant {
 
 // Render returns the objects of a chart in the checkout at root. Later flags override the namespace.
 func Render(root, operator, release string, flags ...string) ([]manifest.Document, error) {
-	args := append([]string{"template", release, filepath.Join(root, "charts", operator), "--namespace", Namespace}, flags...)
+	args := append([]string{"template", release, filepath.Join(root, "charts", operator), "--namespace", Namespace(operator)}, flags...)
 	var stderr bytes.Buffer
 	helm := exec.Command(filepath.Join(root, ".cache", "bin", "helm"), args...)
 	helm.Stderr = &stderr

@@ -89,7 +89,7 @@ func TestLint(t *testing.T) {
 func TestKustomizationsInstallWhatChartsDo(t *testing.T) {
 	forEachOperator(t, func(t *testing.T, operator string) {
 		compare := func(chart, kustomization objects) {
-			require.Contains(t, kustomization, "Namespace/"+Namespace)
+			require.Contains(t, kustomization, "Namespace/"+Namespace(operator))
 			require.Len(t, kustomization, len(chart)+1)
 			for key, object := range chart {
 				require.Contains(t, kustomization, key)
@@ -119,10 +119,18 @@ func TestRolesHaveNoWildcardsAndReachNoOtherAccount(t *testing.T) {
 				binding := decode[rbacv1.RoleBinding](t, object)
 				require.Contains(t, all, binding.RoleRef.Kind+"/"+binding.RoleRef.Name)
 				require.Contains(t, all, "ServiceAccount/"+binding.Name)
-				require.Equal(t, []rbacv1.Subject{{Kind: "ServiceAccount", Namespace: Namespace, Name: binding.Name}}, binding.Subjects)
+				require.Equal(t, []rbacv1.Subject{{Kind: "ServiceAccount", Namespace: Namespace(operator), Name: binding.Name}}, binding.Subjects)
 			}
 		}
 	})
+}
+
+func TestNodesCannotReadAnotherOperatorsSecrets(t *testing.T) {
+	agents := kustomize(t, "storage-operator", "config", "default")["Role/storage-operator-agent"].GetNamespace()
+	for _, operator := range Operators {
+		manager := kustomize(t, operator, "config", "default")["Deployment/"+operator]
+		require.Equal(t, operator == "storage-operator", manager.GetNamespace() == agents, operator)
+	}
 }
 
 func TestOnlyAgentModeMayIssueCredentials(t *testing.T) {

@@ -24,25 +24,25 @@ func TestOnAnAPIServer(t *testing.T) {
 func testReleasesShareCRDs(t *testing.T, cluster *harness.Cluster) {
 	const operator = "microvm-operator"
 	helm := func(args ...string) {
-		harness.Command{Path: harness.Program(t, "helm"), Args: append(args, "--kubeconfig", cluster.Kubeconfig, "--namespace", Namespace)}.Output(t)
+		harness.Command{Path: harness.Program(t, "helm"), Args: append(args, "--kubeconfig", cluster.Kubeconfig, "--namespace", Namespace(operator))}.Output(t)
 	}
 	cluster.Kubectl(t, "apply", "--server-side", "--kustomize", harness.Path(operator, "config", "crd"))
 	before := cluster.Kubectl(t, "get", "customresourcedefinitions")
 	helm("install", operator, harness.Path("charts", operator), "--take-ownership", "--force-conflicts")
 	helm("install", "west", harness.Path("charts", operator), "--set", "crds.install=false,watchFilter=west")
-	require.Contains(t, cluster.Kubectl(t, "get", "deployment", "west-"+operator, "--namespace", Namespace, "--output", "yaml"), "--watch-filter=west")
+	require.Contains(t, cluster.Kubectl(t, "get", "deployment", "west-"+operator, "--namespace", Namespace(operator), "--output", "yaml"), "--watch-filter=west")
 	helm("uninstall", operator, "west")
 	require.Equal(t, before, cluster.Kubectl(t, "get", "customresourcedefinitions"))
 }
 
 func testRestrictedLevel(t *testing.T, cluster *harness.Cluster) {
-	cluster.Apply(t, "", "{apiVersion: v1, kind: Namespace, metadata: {name: strict, labels: {pod-security.kubernetes.io/warn: restricted}}}")
+	cluster.Apply(t, "", "{apiVersion: v1, kind: Namespace(operator), metadata: {name: strict, labels: {pod-security.kubernetes.io/warn: restricted}}}")
 	for _, operator := range Operators {
 		documents, err := Render(harness.Path(), operator, awkwardRelease, append(everything(operator), "--namespace", "strict", "--set", "crds.install=false")...)
 		require.NoError(t, err)
 		var restricted, privileged string
 		for _, document := range documents {
-			require.NotContains(t, string(document.JSON), Namespace)
+			require.NotContains(t, string(document.JSON), Namespace(operator))
 			switch document.Kind {
 			case "ServiceMonitor":
 			case "DaemonSet":

@@ -89,8 +89,8 @@ func declaredMetrics(t *testing.T) sets.Set[string] {
 func libraryMetrics(t *testing.T, cluster *harness.Cluster) sets.Set[string] {
 	const operator = "infra-operator"
 	cluster.Install(t, operator)
-	scrape := cluster.Scraper(t, cluster.StartManager(t, operator, append(harness.WithMetrics(t), "--leader-elect", "--metering-namespace", Namespace)...))
-	cluster.Apply(t, Namespace, harness.Example(t, operator, "prices.yaml"))
+	scrape := cluster.Scraper(t, cluster.StartManager(t, operator, append(harness.WithMetrics(t), "--leader-elect", "--metering-namespace", Namespace(operator))...))
+	cluster.Apply(t, Namespace(operator), harness.Example(t, operator, "prices.yaml"))
 	names := sets.New[string]()
 	harness.Eventually(t, func(c require.TestingT) {
 		text := scrape(c)

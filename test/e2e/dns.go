@@ -51,7 +51,7 @@ func routeThroughProxy(t harness.T, s *site) live {
 	}
 	connect := func() (conn net.Conn) {
 		s.WaitReady(t, route)
-		s.waitRollout(t, "deployment/"+proxyName)
+		s.waitRollout(t, dnsMonitor, proxyName)
 		harness.Eventually(t, func(c require.TestingT) {
 			var err error
 			conn, err = dial()

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"flotilla.dev/test/charts"
 	"flotilla.dev/test/harness"
 )
 
@@ -41,7 +42,7 @@ type installer func(t harness.T, s *site, operator string, chosen settings)
 func (s *site) install(t harness.T, operator string, chosen settings) {
 	s.settings.Store(operator, chosen)
 	s.installer(t, s, operator, chosen)
-	s.waitRollout(t, "deployment/"+operator)
+	s.waitRollout(t, operator, operator)
 }
 
 func (s *site) settingsOf(operator string) settings {
@@ -49,12 +50,12 @@ func (s *site) settingsOf(operator string) settings {
 	return chosen.(settings)
 }
 
-func (s *site) waitRollout(t harness.T, workload string) {
-	s.Kubectl(t, "rollout", "status", workload, "--namespace", harness.SystemNamespace, "--timeout", harness.Timeout.String())
+func (s *site) waitRollout(t harness.T, operator, deployment string) {
+	s.Kubectl(t, "rollout", "status", "deployment/"+deployment, "--namespace", charts.Namespace(operator), "--timeout", harness.Timeout.String())
 }
 
-func (s *site) helm(t harness.T, args ...string) string {
-	args = append(args, "--kubeconfig", s.Kubeconfig, "--namespace", harness.SystemNamespace)
+func (s *site) helm(t harness.T, command, operator string, args ...string) string {
+	args = append([]string{command, operator, "--kubeconfig", s.Kubeconfig, "--namespace", charts.Namespace(operator)}, args...)
 	return harness.Command{Path: harness.Program(t, "helm"), Args: args, Dir: harness.TempDir(t)}.Output(t)
 }
 
@@ -64,7 +65,8 @@ func (s *site) packagedChart(operator string) string {
 
 func installChart(t harness.T, s *site, operator string, chosen settings) {
 	values := strings.Join(append([]string{"serviceMonitor.enabled=true"}, chosen.values...), ",")
-	notes := s.helm(t, "upgrade", "--install", operator, s.packagedChart(operator), "--set", values, "--set-json", "extraEnv="+chosen.envJSON(t))
+	notes := s.helm(t, "upgrade", operator, s.packagedChart(operator), "--install", "--create-namespace",
+		"--set", values, "--set-json", "extraEnv="+chosen.envJSON(t))
 	require.Contains(t, notes, "kubectl rollout status")
 }
 

@@ -22,6 +22,7 @@ var offMainPath = map[string][]string{
 	},
 	// The agents' accounts are outside the audited namespace.
 	"classifier-operator-agent": {"list classifiers", "watch classifiers"},
+	"dns-monitor-manager":       {"get namespaces"}, // Reading past a cache that is behind.
 	"infra-operator-manager": {
 		"patch secrets",      // A changed SSH user.
 		"get infrausages",    // A lost reply.

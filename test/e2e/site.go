@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -14,6 +15,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"flotilla.dev/test/charts"
 	"flotilla.dev/test/classifier"
 	"flotilla.dev/test/clusterapi"
 	"flotilla.dev/test/dns"
@@ -83,11 +85,13 @@ func (s *site) say(format string, args ...any) {
 	fmt.Printf("==> %4.0fs %s\n", time.Since(s.started).Seconds(), fmt.Sprintf(format, args...))
 }
 
-// pods returns those in the operators' namespace that have the labels.
+// pods returns those of the operators that have the labels.
 func (s *site) pods(t harness.T, labels client.MatchingLabels) []corev1.Pod {
 	var pods corev1.PodList
-	require.NoError(t, s.Client.List(t.Context(), &pods, client.InNamespace(harness.SystemNamespace), labels))
-	return pods.Items
+	require.NoError(t, s.Client.List(t.Context(), &pods, labels))
+	return slices.DeleteFunc(pods.Items, func(pod corev1.Pod) bool {
+		return pod.Namespace != charts.Namespace(pod.Labels["app.kubernetes.io/name"])
+	})
 }
 
 func (s *site) waitNoPods(t harness.T) {
@@ -104,9 +108,9 @@ func (s *site) requireNoRestarts(t harness.T) {
 
 // waitMetrics scrapes an operator's pods as its ServiceMonitor says, until between them they match every pattern.
 func (s *site) waitMetrics(t harness.T, operator string, patterns ...string) {
-	token := &corev1.Secret{ObjectMeta: named(harness.SystemNamespace, operator+"-metrics")}
+	token := &corev1.Secret{ObjectMeta: named(charts.Namespace(operator), operator+"-metrics")}
 	s.WaitFor(t, token, func(c require.TestingT) { require.NotEmpty(c, token.Data["token"]) })
-	service := &corev1.Service{ObjectMeta: named(harness.SystemNamespace, operator+"-metrics")}
+	service := &corev1.Service{ObjectMeta: named(charts.Namespace(operator), operator+"-metrics")}
 	s.WaitFor(t, service, func(c require.TestingT) {
 		time.Sleep(time.Second) // A scrape is too heavy for the usual pace.
 		var all string
@@ -135,10 +139,12 @@ func (s *site) describeIfFailed(t harness.T) {
 	if !t.Failed() {
 		return
 	}
+	const logs = "logs --selector app.kubernetes.io/name --all-containers --prefix --ignore-errors --namespace "
 	for _, args := range []string{
 		"get pods,flotilla --all-namespaces",
 		"get events --all-namespaces --field-selector type=Warning,reason!=MissingClusterDNS",
-		"logs --namespace " + harness.SystemNamespace + " --selector app.kubernetes.io/name --all-containers --prefix --ignore-errors",
+		logs + harness.SystemNamespace,
+		logs + charts.Namespace(storageOperator),
 	} {
 		t.Logf("--- kubectl %s\n%s", args, s.KubectlCommand(t, strings.Fields(args)...).Run(t).Stdout)
 	}

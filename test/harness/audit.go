@@ -15,13 +15,13 @@ import (
 )
 
 // AuditPolicy makes the API server record every request of the service accounts
-// in SystemNamespace. Unlike a comparison of resource versions, that also shows
+// in the operators' namespaces. Unlike a comparison of resource versions, that also shows
 // the writes that changed nothing.
 const AuditPolicy = `apiVersion: audit.k8s.io/v1
 kind: Policy
 omitStages: [RequestReceived]
 rules:
-- {level: Metadata, userGroups: ["system:serviceaccounts:` + SystemNamespace + `"]}
+- {level: Metadata, userGroups: ["system:serviceaccounts:` + SystemNamespace + `", "system:serviceaccounts:` + storageNamespace + `"]}
 `
 
 // Request is one call to the API server.
@@ -45,7 +45,7 @@ func (r Request) String() string {
 	return fmt.Sprintf("%s %s: %s %s (%d)", r.Received.Format(time.StampMilli), r.Account, r.Verb, r.URI, r.Code)
 }
 
-// Requests returns the calls that service accounts in SystemNamespace have made
+// Requests returns the calls that the operators' service accounts have made
 // since a time, and that keep accepts.
 func (c *Cluster) Requests(t T, since time.Time, keep func(Request) bool) []Request {
 	t.Helper()
@@ -67,7 +67,7 @@ func (c *Cluster) Requests(t T, since time.Time, keep func(Request) bool) []Requ
 
 func requestOf(event *auditv1.Event) Request {
 	request := Request{
-		Account:  strings.TrimPrefix(event.User.Username, "system:serviceaccount:"+SystemNamespace+":"),
+		Account:  event.User.Username[strings.LastIndex(event.User.Username, ":")+1:],
 		Verb:     event.Verb,
 		URI:      event.RequestURI,
 		Received: event.RequestReceivedTimestamp.Time,

@@ -19,6 +19,9 @@ import (
 	"flotilla.dev/pkg/manifest"
 )
 
+// storageNamespace is storage-operator's default. The harness moves it to SystemNamespace.
+const storageNamespace = "flotilla-storage"
+
 // Install applies an operator's CRD kustomization and its generated roles. Each
 // role is bound to the service account of the same name in SystemNamespace.
 func (c *Cluster) Install(t T, operator string) {
@@ -128,7 +131,8 @@ func (c *Cluster) StartOperator(t T, command OperatorCommand) *Operator {
 	} else if args = append(args, metricsFlag, "0", "--log-format", "text"); command.Subcommand == "manager" {
 		args = append(args, "--leader-elect=false")
 	}
-	process := Command{Path: Binary(t, command.Binary), Args: slices.Concat(args, command.Args), Env: command.Env}.Start(t)
+	env := append([]string{"MANAGER_NAMESPACE=" + SystemNamespace}, command.Env...)
+	process := Command{Path: Binary(t, command.Binary), Args: slices.Concat(args, command.Args), Env: env}.Start(t)
 	operator := &Operator{Process: process, From: command, Account: account, ProbeURL: "http://" + probes}
 	process.WaitHTTP(t, operator.ProbeURL+cmp.Or(command.Probe, "/readyz"))
 	return operator
@@ -151,5 +155,5 @@ func Example(t T, operator, file string, oldnew ...string) string {
 	for pair := range slices.Chunk(oldnew, 2) {
 		require.Contains(t, string(text), pair[0])
 	}
-	return strings.NewReplacer(oldnew...).Replace(string(text))
+	return strings.NewReplacer(slices.Concat(oldnew, []string{storageNamespace, SystemNamespace})...).Replace(string(text))
 }

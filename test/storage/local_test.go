@@ -77,7 +77,7 @@ func TestScenario02_RetainedDataSurvives(t *testing.T) {
 	shared.Delete(t, v.record)
 	survives()
 
-	restart(t, h.agent)
+	h.agent.Restart(t)
 	waitEvent(t, h.node, "UnknownDirectory", filepath.Dir(v.path))
 	survives()
 }
@@ -195,7 +195,7 @@ func TestMissingDataIsNotReplacedWithAnEmptyDirectory(t *testing.T) {
 	v := h.bind(t, newClaim(shared.Namespace(t, "test"), "data", serve(t, newProvisioner(v1alpha1.TypeLocal, h))))
 	shared.WaitFor(t, v.record, func(c require.TestingT) { require.True(c, v.record.IsPublished()) })
 	require.NoError(t, os.RemoveAll(filepath.Dir(v.path)))
-	restart(t, h.agent)
+	h.agent.Restart(t)
 	assert.Contains(t, shared.WaitReason(t, v.record, conditions.Ready, "ProvideFailed").Message, "data is missing")
 	assert.NoDirExists(t, v.path)
 	shared.release(t, v)

@@ -49,7 +49,7 @@ func TestMain(m *testing.M) {
 			// As in a pod with Bidirectional propagation, its mounts reach the kubelet from another namespace.
 			inPod := &realAgent.Command
 			inPod.Path, inPod.Args = "unshare", append([]string{"--mount", "--propagation", "unchanged", inPod.Path}, inPod.Args...)
-			restart(t, realAgent)
+			realAgent.Restart(t)
 		} else {
 			shared = newSite(t, startBinderCluster(t), lostAfter)
 		}

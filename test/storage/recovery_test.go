@@ -31,14 +31,14 @@ func TestScenario13_MountsReturnWithTheAgent(t *testing.T) {
 	v.write(t, "uncommitted", "2")
 
 	realAgent.Kill()
-	defer restart(t, realAgent)
+	defer realAgent.Restart(t)
 	require.NoError(t, syscall.Unmount(filepath.Dir(v.path), 0))
 	require.NoDirExists(t, v.path)
 	pod := podFor(v.claim, "cat committed uncommitted")
 	shared.Create(t, pod)
 	waitEvent(t, pod, "FailedMount", "is not a directory")
 
-	restart(t, realAgent)
+	realAgent.Restart(t)
 	waitPhase(t, pod, corev1.PodSucceeded)
 	assert.Equal(t, "12", logsOf(t, namespace, pod.Name))
 	shared.waitReclaimed(t, v)
@@ -95,7 +95,7 @@ func crashWhen(t *testing.T, victim *harness.Operator, claim *corev1.PersistentV
 		return record.Spec.ClaimRef.Name == claim.Name && reached(record)
 	})
 	time.Sleep(rand.N(30 * time.Millisecond))
-	restart(t, victim)
+	victim.Restart(t)
 }
 
 // The pod's record is backdated, since the test cannot restart the machine.
@@ -126,7 +126,7 @@ func TestACacheDeletedWhileItsAgentIsDownIsRemoved(t *testing.T) {
 	shared.WaitGone(t, cache)
 	require.NotEmpty(t, entries(t, h.root, "caches"))
 
-	restart(t, h.agent)
+	h.agent.Restart(t)
 	harness.Eventually(t, func(c require.TestingT) { require.Empty(c, entries(c, h.root, "caches")) })
 }
 
@@ -164,7 +164,7 @@ func TestSettledObjectsCauseNoWrites(t *testing.T) {
 		caches.checkout(t)
 	}
 	shared.RequireSettled(t, 3*time.Second, func() {
-		restart(t, shared.manager)
-		restart(t, h.agent)
+		shared.manager.Restart(t)
+		h.agent.Restart(t)
 	})
 }

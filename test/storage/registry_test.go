@@ -106,7 +106,7 @@ func TestScenario11_Registry(t *testing.T) {
 	v.write(t, "file", "offline")
 	shared.release(t, v)
 	waitEvent(t, cache, "PushFailed", "connection refused")
-	restart(t, s.one.agent)
+	s.one.agent.Restart(t)
 	s.registry.Start(t)
 	cache = s.waitPushed(t, 4)
 	assert.Equal(t, map[string]string{"file": "offline"}, s.two.content(t))
@@ -168,7 +168,7 @@ func TestALatePushDoesNotReplaceANewerOne(t *testing.T) {
 	shared.Edit(t, s.secret, func() { s.secret.Data[corev1.DockerConfigJsonKey] = s.registry.DockerConfig(registry.Password) })
 	shared.release(t, second)
 	imageID := s.waitPushed(t, 2).Status.LastImageID
-	restart(t, s.one.agent)
+	s.one.agent.Restart(t)
 	assert.Equal(t, map[string]string{"file": "newer"}, s.one.content(t))
 	_, image, err := s.image(t, s.waitPushed(t, 2))
 	require.NoError(t, err)

@@ -56,14 +56,6 @@ func (s site) startAgent(t harness.T, node, root string, env ...string) *harness
 	return s.StartOperator(t, harness.OperatorCommand{Binary: binary, Subcommand: "agent", Args: []string{"--node-name", node, "--root", root}, Env: env})
 }
 
-// restart crashes a process and starts it again.
-func restart(t harness.T, operator *harness.Operator) {
-	t.Helper()
-	operator.Kill()
-	operator.Start(t)
-	operator.WaitHTTP(t, operator.ProbeURL+"/readyz")
-}
-
 // addSimulatedNode creates a Node that no kubelet stands behind. Its hostname
 // label differs from its name, as it does in many clusters.
 func (s site) addSimulatedNode(t harness.T, name string) *corev1.Node {
@@ -101,7 +93,7 @@ func (s site) startHost(t harness.T, name string, env ...string) simulatedHost {
 	host.agent = s.startAgent(t, host.node, host.root, env...)
 	if host.mounts != nil {
 		host.agent.Command = host.mounts.enter(host.agent.Command)
-		restart(t, host.agent)
+		host.agent.Restart(t)
 	}
 	return host
 }

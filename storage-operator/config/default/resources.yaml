@@ -7,7 +7,7 @@ metadata:
     app.kubernetes.io/instance: storage-operator
     app.kubernetes.io/name: storage-operator
   name: storage-operator-agent
-  namespace: flotilla-system
+  namespace: flotilla-storage
 ---
 apiVersion: v1
 kind: ServiceAccount
@@ -16,7 +16,7 @@ metadata:
     app.kubernetes.io/instance: storage-operator
     app.kubernetes.io/name: storage-operator
   name: storage-operator-manager
-  namespace: flotilla-system
+  namespace: flotilla-storage
 ---
 apiVersion: storage.k8s.io/v1
 kind: StorageClass
@@ -52,7 +52,7 @@ roleRef:
 subjects:
 - kind: ServiceAccount
   name: storage-operator-agent
-  namespace: flotilla-system
+  namespace: flotilla-storage
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -68,7 +68,7 @@ roleRef:
 subjects:
 - kind: ServiceAccount
   name: storage-operator-manager
-  namespace: flotilla-system
+  namespace: flotilla-storage
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -77,7 +77,7 @@ metadata:
     app.kubernetes.io/instance: storage-operator
     app.kubernetes.io/name: storage-operator
   name: storage-operator-agent
-  namespace: flotilla-system
+  namespace: flotilla-storage
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
@@ -85,7 +85,7 @@ roleRef:
 subjects:
 - kind: ServiceAccount
   name: storage-operator-agent
-  namespace: flotilla-system
+  namespace: flotilla-storage
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -94,7 +94,7 @@ metadata:
     app.kubernetes.io/instance: storage-operator
     app.kubernetes.io/name: storage-operator
   name: storage-operator-manager
-  namespace: flotilla-system
+  namespace: flotilla-storage
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
@@ -102,7 +102,7 @@ roleRef:
 subjects:
 - kind: ServiceAccount
   name: storage-operator-manager
-  namespace: flotilla-system
+  namespace: flotilla-storage
 ---
 apiVersion: apps/v1
 kind: DaemonSet
@@ -111,7 +111,7 @@ metadata:
     app.kubernetes.io/instance: storage-operator
     app.kubernetes.io/name: storage-operator
   name: storage-operator-agent
-  namespace: flotilla-system
+  namespace: flotilla-storage
 spec:
   selector:
     matchLabels:
@@ -208,7 +208,7 @@ metadata:
     app.kubernetes.io/instance: storage-operator
     app.kubernetes.io/name: storage-operator
   name: storage-operator
-  namespace: flotilla-system
+  namespace: flotilla-storage
 spec:
   replicas: 1
   selector:

@@ -37,7 +37,7 @@ func Agent() *cobra.Command {
 			}
 			options.Roots = slices.Compact(slices.Sorted(slices.Values(options.Roots)))
 			manager.Cache.ByObject = agent.CacheOptions(options)
-			return checkNamespace(options.Namespace)
+			return operator.CheckNamespace("--manager-namespace", options.Namespace)
 		},
 		Setup: func(ctx context.Context, mgr ctrl.Manager) error { return agent.Setup(ctx, mgr, options) },
 	})

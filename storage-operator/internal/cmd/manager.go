@@ -5,13 +5,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/validation"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -35,7 +33,7 @@ func Manager() *cobra.Command {
 				return errors.New("--node-lost-after must be positive")
 			}
 			manager.Cache.ByObject = controllers.CacheOptions(options)
-			return checkNamespace(options.Namespace)
+			return operator.CheckNamespace("--manager-namespace", options.Namespace)
 		},
 		Setup: func(ctx context.Context, mgr ctrl.Manager) error { return controllers.Setup(ctx, mgr, options) },
 	})
@@ -46,13 +44,6 @@ func Manager() *cobra.Command {
 }
 
 func addNamespaceFlag(cmd *cobra.Command, namespace *string) {
-	cmd.Flags().StringVar(namespace, "manager-namespace", cmp.Or(os.Getenv("MANAGER_NAMESPACE"), "flotilla-system"),
+	cmd.Flags().StringVar(namespace, "manager-namespace", cmp.Or(os.Getenv("MANAGER_NAMESPACE"), "flotilla-storage"),
 		"Namespace of the StorageProvisioners, their Secrets and their pods ($MANAGER_NAMESPACE)")
-}
-
-func checkNamespace(namespace string) error {
-	if len(validation.IsDNS1123Label(namespace)) > 0 {
-		return fmt.Errorf("--manager-namespace %q is not the name of a namespace", namespace)
-	}
-	return nil
 }

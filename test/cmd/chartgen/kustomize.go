@@ -19,10 +19,10 @@ const (
 	component     = header + "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\n"
 
 	// The roles get the chart's labels, so that a selector finds all but the CRDs and the namespace.
-	rbacBody    = "resources: [role.yaml]\nlabels:\n- pairs: {app.kubernetes.io/name: %[1]s, app.kubernetes.io/instance: %[1]s}\n"
+	rbacBody    = "namespace: %[2]s\nresources: [role.yaml]\nlabels:\n- pairs: {app.kubernetes.io/name: %[1]s, app.kubernetes.io/instance: %[1]s}\n"
 	defaultBody = "resources: [namespace.yaml, ../crd, ../rbac, resources.yaml]\n"
 	overlayBody = "resources: [../../default]\ncomponents: [../../components/%s]\n"
-	namespace   = header + "apiVersion: v1\nkind: Namespace\nmetadata: {name: " + charts.Namespace + "}\n"
+	namespace   = header + "apiVersion: v1\nkind: Namespace\nmetadata: {name: %s}\n"
 )
 
 // object is what the generator reads of a manifest.
@@ -41,8 +41,8 @@ func writeKustomizations(operator string) error {
 		return err
 	}
 	err = errors.Join(
-		writeFile(filepath.Join(config, "rbac", "kustomization.yaml"), kustomization+fmt.Sprintf(rbacBody, operator)),
-		writeFile(filepath.Join(config, "default", "namespace.yaml"), namespace),
+		writeFile(filepath.Join(config, "rbac", "kustomization.yaml"), kustomization+fmt.Sprintf(rbacBody, operator, charts.Namespace(operator))),
+		writeFile(filepath.Join(config, "default", "namespace.yaml"), fmt.Sprintf(namespace, charts.Namespace(operator))),
 		writeDirectory(filepath.Join(config, "default"), kustomization+defaultBody, defaults, roles),
 	)
 	for _, variant := range charts.Variants(operator) {

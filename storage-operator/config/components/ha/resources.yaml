@@ -7,7 +7,7 @@ metadata:
     app.kubernetes.io/instance: storage-operator
     app.kubernetes.io/name: storage-operator
   name: storage-operator
-  namespace: flotilla-system
+  namespace: flotilla-storage
 spec:
   maxUnavailable: 1
   selector:

@@ -8,7 +8,7 @@ metadata:
     app.kubernetes.io/instance: storage-operator
     app.kubernetes.io/name: storage-operator
   name: storage-operator-metrics
-  namespace: flotilla-system
+  namespace: flotilla-storage
 ---
 apiVersion: v1
 kind: Secret
@@ -19,7 +19,7 @@ metadata:
     app.kubernetes.io/instance: storage-operator
     app.kubernetes.io/name: storage-operator
   name: storage-operator-metrics
-  namespace: flotilla-system
+  namespace: flotilla-storage
 type: kubernetes.io/service-account-token
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -49,7 +49,7 @@ roleRef:
 subjects:
 - kind: ServiceAccount
   name: storage-operator-metrics
-  namespace: flotilla-system
+  namespace: flotilla-storage
 ---
 apiVersion: v1
 kind: Service
@@ -59,7 +59,7 @@ metadata:
     app.kubernetes.io/instance: storage-operator
     app.kubernetes.io/name: storage-operator
   name: storage-operator-metrics
-  namespace: flotilla-system
+  namespace: flotilla-storage
 spec:
   clusterIP: None
   ports:
@@ -77,7 +77,7 @@ metadata:
     app.kubernetes.io/instance: storage-operator
     app.kubernetes.io/name: storage-operator
   name: storage-operator-metrics
-  namespace: flotilla-system
+  namespace: flotilla-storage
 spec:
   endpoints:
   - authorization:
