@@ -56,14 +56,14 @@ func (r *InfraReconciler) SetupWithManager(ctx context.Context, mgr ctrl.Manager
 	r.client, r.recorder = mgr.GetClient(), mgr.GetEventRecorder("infra-operator")
 	r.regions = inventory.NewRegions(ctx, r.Site.Platforms, r.Site.Cluster, r.SyncPeriod, r.wake.Wake)
 	r.runner = runner.New(ctx, r.wake.Wake)
-	intent := builder.WithPredicates(predicates.IntentChanged())
+	reconciler, deletions := status.Finalizing(r.client, r.recorder, r, infrav1.Finalizer)
 	return errors.Join(metrics.Registry.Register(r.regions), ctrl.NewControllerManagedBy(mgr).
-		For(&infrav1.Infra{}, intent).
+		For(&infrav1.Infra{}, builder.WithPredicates(deletions, predicates.IntentChanged())).
 		Watches(&infrav1.InfraResource{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []ctrl.Request {
 			return wake.Listed(ctx, r.client, &infrav1.InfraList{})
-		}), intent).
+		}), builder.WithPredicates(predicates.IntentChanged())).
 		WatchesRawSource(&r.wake).
-		Complete(status.AsReconciler(r.client, r.recorder, r)))
+		Complete(reconciler))
 }
 
 // Forget implements status.Forgetter.

@@ -21,8 +21,9 @@ import (
 // SetupWithManager adds the controller.
 func (r *MicrovmMachineReconciler) SetupWithManager(mgr ctrl.Manager) error {
 	intent := builder.WithPredicates(predicates.IntentChanged())
+	reconciler, deletions := status.Finalizing(r.client, r.recorder, r, infrav1.MachineFinalizer)
 	return ctrl.NewControllerManagedBy(mgr).
-		For(&infrav1.MicrovmMachine{}, intent).
+		For(&infrav1.MicrovmMachine{}, builder.WithPredicates(deletions, predicates.IntentChanged())).
 		Watches(&clusterv1.Machine{}, handler.EnqueueRequestsFromMapFunc(machineOfOwner), intent).
 		Watches(&clusterv1.Cluster{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, cluster client.Object) []ctrl.Request {
 			return r.machinesOf(ctx, cluster.GetNamespace(), cluster.GetName())
@@ -33,7 +34,7 @@ func (r *MicrovmMachineReconciler) SetupWithManager(mgr ctrl.Manager) error {
 		WatchesMetadata(&corev1.Secret{}, handler.EnqueueRequestsFromMapFunc(r.machinesNeeding)).
 		WatchesRawSource(&r.wake).
 		WatchesRawSource(r.ledgerFilled).
-		Complete(status.AsReconciler(r.client, r.recorder, r))
+		Complete(reconciler)
 }
 
 func machineOfOwner(_ context.Context, owner client.Object) []ctrl.Request {

@@ -116,7 +116,7 @@ func (s *soakSubject) Change() {
 
 func (s *soakSubject) delete(i int) {
 	s.wanted[i].deleted = time.Now()
-	s.Delete(s.t, s.wanted[i].Infra)
+	s.rig.Delete(s.Cluster, s.wanted[i].Infra)
 	s.wanted = slices.Delete(s.wanted, i, i+1)
 }
 

@@ -65,7 +65,7 @@ func (s *soakSubject) misbehaving(name string, weight int, behaviour flintlocksi
 
 func (s *soakSubject) Change() {
 	if i := s.rig.Rand.IntN(2 * soakMachines); i < len(s.wanted) {
-		s.Delete(s.t, s.wanted[i].MicrovmMachine)
+		s.rig.Delete(s.Cluster, s.wanted[i].MicrovmMachine)
 		s.wanted = slices.Delete(s.wanted, i, i+1)
 		return
 	}

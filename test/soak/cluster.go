@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"flotilla.dev/test/harness"
 )
@@ -30,6 +31,16 @@ func (r *Rig) AttachRemote(name string, cluster *harness.Cluster) *harness.Clust
 	front, proxy := r.front(name, cluster, nil)
 	r.Add(proxy.Outages()...)
 	return front
+}
+
+// Delete deletes an object on condition that it has not changed since it was
+// read. A plain deletion can overtake a finalizer that is being added, and
+// what the operator then keeps in memory would not survive the next kill.
+func (r *Rig) Delete(cluster *harness.Cluster, object client.Object) {
+	harness.Eventually(r, func(c require.TestingT) {
+		require.NoError(c, cluster.Client.Get(r.Context(), client.ObjectKeyFromObject(object), object))
+		require.NoError(c, cluster.Client.Delete(r.Context(), object, client.Preconditions{ResourceVersion: new(object.GetResourceVersion())}))
+	})
 }
 
 func (r *Rig) front(name string, cluster *harness.Cluster, spare func(*http.Request) bool) (*harness.Cluster, *Proxy) {

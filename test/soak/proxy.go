@@ -1,7 +1,6 @@
 package soak
 
 import (
-	"encoding/pem"
 	"io"
 	"log"
 	"math/rand/v2"
@@ -13,6 +12,8 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"flotilla.dev/test/harness"
 )
 
 const (
@@ -90,7 +91,7 @@ func (r *Rig) StartProxy(upstream Upstream) *Proxy {
 		p.server.CloseClientConnections()
 		p.server.Close()
 	})
-	p.Host, p.CA = p.server.Listener.Addr().String(), pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: p.server.Certificate().Raw})
+	p.Host, p.CA = p.server.Listener.Addr().String(), harness.ServerCA(p.server)
 	r.Add(p.fault("calls delayed", 7, delaying), p.fault("replies dropped", 10, dropping), p.fault("calls throttled", 6, throttling))
 	return p
 }

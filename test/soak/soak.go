@@ -147,6 +147,7 @@ func (r *Rig) require(broken error, when string) {
 	}
 	if broken != nil {
 		r.report.Broken = fmt.Errorf("%s: %w", when, broken)
+		r.Logf("%s", r.report.Verdict())
 		r.FailNow()
 	}
 }
