@@ -17,6 +17,10 @@ import (
 func report(machine *infrav1.MicrovmMachine, plan lifecycle.Plan, seen hosts.Observation) status.Outcome {
 	host, _ := machine.Location()
 	current := &machine.Status
+	// The reply would outdate this status at once, so spare the API server the write.
+	if plan.Phase == lifecycle.Creating && seen.Fresh {
+		return status.Outcome{}.RetryAfter(hosts.ReplyGrace)
+	}
 	switch plan.Phase {
 	case lifecycle.Undecided, lifecycle.Deleted:
 		return status.Outcome{}

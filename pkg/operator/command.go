@@ -5,6 +5,8 @@ package operator
 import (
 	"context"
 	"fmt"
+	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -21,6 +23,9 @@ type Config struct {
 	Summary string
 	// Concurrency is the default number of workers per controller.
 	Concurrency int
+	// Thrifty collects garbage twice as often as Go would, unless GOGC is set.
+	// It is for a command whose memory grows with the fleet, and that mostly waits.
+	Thrifty bool
 	// Schemes registers the types that are not built into Kubernetes.
 	Schemes runtime.SchemeBuilder
 	// Requires lists the custom resources without which the command cannot work.
@@ -58,6 +63,9 @@ func newCommand(name string, config Config, f *flags) *cobra.Command {
 				return err
 			}
 			logging.SetDefault(logger)
+			if config.Thrifty && os.Getenv("GOGC") == "" {
+				debug.SetGCPercent(50)
+			}
 			mgr, err := newManager(cmd.Root().Name(), config, f)
 			if err != nil {
 				return err

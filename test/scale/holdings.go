@@ -15,6 +15,9 @@ import (
 // minutes, and Go, which collects garbage every two when idle.
 const returnTimeout = 15 * time.Minute
 
+// eventGoroutines covers the nine that a process starts with its first Event.
+const eventGoroutines = 10
+
 // holdings is what an operator's processes hold between them.
 type holdings struct{ goroutines, sockets, heapMiB float64 }
 
@@ -42,7 +45,7 @@ func (f Fleet) awaitReturn(t harness.T, before holdings) []harness.Figure {
 		time.Sleep(10 * time.Second)
 		now := f.holdings(t)
 		figures := []harness.Figure{
-			{Measure: "After deleting those: goroutines above the start", Value: now.goroutines - before.goroutines, AtMost: new(10.0)},
+			{Measure: "After deleting those: goroutines above the start", Value: now.goroutines - before.goroutines, AtMost: new(eventGoroutines * float64(len(f.processes())))},
 			{Measure: "After deleting those: connections above the start", Value: now.sockets - before.sockets, AtMost: new(2.0)},
 			{Measure: "After deleting those: live heap above the start", Value: now.heapMiB - before.heapMiB, Unit: "MiB", AtMost: new(8.0)},
 		}

@@ -26,6 +26,7 @@ func Agent() *cobra.Command {
 	cmd := operator.AgentCommand(operator.Config{
 		Summary:     "Evaluate one cluster and report to the management cluster that --kubeconfig names",
 		Concurrency: 1,
+		Thrifty:     true,
 		Schemes:     runtime.NewSchemeBuilder(v1alpha1.AddToScheme),
 		Requires:    []client.Object{&v1alpha1.Classifier{}, &v1alpha1.ClassifierReport{}},
 		Configure: func(options *ctrl.Options) (err error) {

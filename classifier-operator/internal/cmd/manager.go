@@ -24,6 +24,7 @@ func Manager() *cobra.Command {
 	cmd := operator.ManagerCommand(operator.Config{
 		Summary:     "Label clusters by what runs in them",
 		Concurrency: 8,
+		Thrifty:     true,
 		Schemes:     runtime.NewSchemeBuilder(v1alpha1.AddToScheme),
 		Requires:    []client.Object{&v1alpha1.Classifier{}, &v1alpha1.ClassifierReport{}},
 		Configure: func(options *ctrl.Options) error {

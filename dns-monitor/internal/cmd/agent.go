@@ -23,6 +23,7 @@ func Agent() *cobra.Command {
 	cmd := operator.AgentCommand(operator.Config{
 		Summary:     "Keep one HAProxy equal to an SNIProxy and its routes",
 		Concurrency: 1,
+		Thrifty:     true,
 		Schemes:     schemes,
 		Requires:    kinds,
 		Setup:       a.SetupWithManager,

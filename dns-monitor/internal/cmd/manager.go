@@ -2,9 +2,6 @@
 package cmd
 
 import (
-	"os"
-	"runtime/debug"
-
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/runtime"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -14,10 +11,6 @@ import (
 	"flotilla.dev/dns-monitor/controllers"
 	"flotilla.dev/pkg/operator"
 )
-
-// gcPercent is half of Go's default. The manager decodes every change to every
-// pod and keeps almost nothing, so its heap is small and cheap to collect.
-const gcPercent = 50
 
 var (
 	schemes = runtime.NewSchemeBuilder(v1alpha1.AddToScheme)
@@ -29,13 +22,11 @@ func Manager() *cobra.Command {
 	return operator.ManagerCommand(operator.Config{
 		Summary:     "Discover routes from pods, and look up their addresses",
 		Concurrency: 8,
+		Thrifty:     true,
 		Schemes:     schemes,
 		Requires:    kinds,
 		Setup:       controllers.Setup,
 		Configure: func(options *ctrl.Options) error {
-			if os.Getenv("GOGC") == "" {
-				debug.SetGCPercent(gcPercent)
-			}
 			controllers.TrimCache(&options.Cache)
 			return nil
 		},

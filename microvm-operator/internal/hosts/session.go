@@ -13,6 +13,9 @@ import (
 	"flotilla.dev/microvm-operator/internal/flintlock"
 )
 
+// ReplyGrace is how long the reply to a first create is taken to be imminent.
+const ReplyGrace = time.Second
+
 // Observation is what is known of one machine's VM.
 type Observation struct {
 	Health Health
@@ -25,6 +28,8 @@ type Observation struct {
 	Quiet time.Duration
 	// Busy means that a call is under way, or that one failed since the last poll.
 	Busy bool
+	// Fresh means that the claim is younger than ReplyGrace, and its create not answered yet.
+	Fresh bool
 	Calls
 }
 
@@ -99,6 +104,7 @@ func (s *Session) Observe() Observation {
 		HostErr: view.Err,
 		VMs:     vms,
 		Busy:    s.running || s.calls.Err != nil && !overtaken,
+		Fresh:   s.calls.Unsent && time.Since(s.quietSince) < ReplyGrace,
 		Calls:   s.calls,
 	}
 	if view.Health == Answering && !s.running {
