@@ -17,9 +17,8 @@ import (
 func report(machine *infrav1.MicrovmMachine, plan lifecycle.Plan, seen hosts.Observation) status.Outcome {
 	host, _ := machine.Location()
 	current := &machine.Status
-	// The reply would outdate this status at once, so spare the API server the write.
 	if plan.Phase == lifecycle.Creating && seen.Fresh {
-		return status.Outcome{}.RetryAfter(hosts.ReplyGrace)
+		return status.Deferred(hosts.ReplyGrace)
 	}
 	switch plan.Phase {
 	case lifecycle.Undecided, lifecycle.Deleted:

@@ -16,6 +16,7 @@ type Outcome struct {
 	ready      metav1.ConditionStatus
 	stalled    bool
 	warning    bool
+	deferred   bool
 	reason     string
 	message    string
 	err        error
@@ -52,6 +53,12 @@ func Failed(reason string, err error) Outcome {
 // failed call to the API server. It leaves the conditions alone.
 func Retry(err error) Outcome {
 	return Outcome{err: err}
+}
+
+// Deferred stores no status, because news that would outdate it is imminent.
+// The object is reconciled again after delay, in case none comes.
+func Deferred(delay time.Duration) Outcome {
+	return Outcome{deferred: true, retryAfter: delay}
 }
 
 // RetryAfter reconciles the object again after delay, in place of any back-off.

@@ -113,7 +113,7 @@ func save[T any, O Object[T]](ctx context.Context, object O, patcher *Patcher, o
 		return err
 	}
 	outcome.Apply(object)
-	if object.GetDeletionTimestamp() != nil && len(object.GetFinalizers()) == 0 {
+	if outcome.deferred || object.GetDeletionTimestamp() != nil && len(object.GetFinalizers()) == 0 {
 		return nil
 	}
 	return patcher.SaveStatus(ctx)
