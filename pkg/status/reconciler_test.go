@@ -150,3 +150,18 @@ func TestStaleReadsNeverOverwrite(t *testing.T) {
 	require.Positive(t, result.RequeueAfter)
 	require.True(t, conditions.IsTrue(f.stored(t), conditions.Ready))
 }
+
+func TestADeferredOutcomeSavesTheObjectButNoStatus(t *testing.T) {
+	f := newFixture()
+	f.step = func(w *Widget, _ *status.Patcher) status.Outcome {
+		conditions.Set(w, "Early", metav1.ConditionTrue, "Set", "")
+		w.Finalizers = []string{"test/first"}
+		return status.Deferred(time.Second)
+	}
+	result, err := f.frame.Reconcile(t.Context(), request)
+	require.NoError(t, err)
+	require.Equal(t, time.Second, result.RequeueAfter)
+	require.Equal(t, []string{"test/first"}, f.stored(t).Finalizers)
+	require.Empty(t, f.stored(t).Status.Conditions)
+	require.Empty(t, f.events.Events)
+}
