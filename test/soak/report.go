@@ -56,7 +56,7 @@ func (r Report) Verdict() string {
 	repeat := fmt.Sprintf("Repeat with: make soak ONLY=%s FAULTS=%d SEED=%d", r.Scenario.Operator, r.Faults, r.Seed)
 	switch {
 	case r.Broken != nil:
-		return fmt.Sprintf("%s BROKE ITS PROMISE %v. %s", r.Scenario, r.Broken, repeat)
+		return fmt.Sprintf("%s BROKE ITS PROMISE %s. %s", r.Scenario, strings.ReplaceAll(r.Broken.Error(), "\n", ": "), repeat)
 	case !r.Passed:
 		return fmt.Sprintf("%s FAILED, for the reason printed above. %s", r.Scenario, repeat)
 	default:
