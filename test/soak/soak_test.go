@@ -11,10 +11,11 @@ import (
 func TestTheSeedFixesTheFaultsAndEveryKindComes(t *testing.T) {
 	kinds := []Fault{{Name: "often", Weight: 9}, {Name: "seldom", Weight: 1}, {Name: "once"}}
 	hand := func(seed uint64) []Fault { return deal(rand.New(rand.NewPCG(seed, 0)), kinds, 200) }
-	require.Equal(t, hand(1), hand(1))
-	require.NotEqual(t, hand(1), hand(2))
+	first := hand(1)
+	require.Equal(t, first, hand(1))
+	require.NotEqual(t, first, hand(2))
 	counts := map[string]int{}
-	for _, fault := range hand(1) {
+	for _, fault := range first {
 		counts[fault.Name]++
 	}
 	require.Equal(t, 1, counts["once"])
