@@ -1,6 +1,7 @@
 package dns
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -127,7 +128,8 @@ func (s *soakSubject) move(route *soakRoute) {
 func (s *soakSubject) reload() {
 	if !s.reloading() {
 		s.replaced = s.replica.haproxy.WaitWorker(s.t)
-		s.Edit(s.t, s.proxy, func() { s.proxy.Spec.IdleTimeout.Duration += time.Second })
+		proxy := s.proxy.DeepCopy() // The traffic reads the site's.
+		s.Edit(s.t, proxy, func() { proxy.Spec.IdleTimeout.Duration += time.Second })
 	}
 }
 
@@ -182,7 +184,7 @@ func (s *soakSubject) Check() error {
 
 func (s *soakSubject) Settled() error {
 	if s.reloading() {
-		return fmt.Errorf("HAProxy has not loaded generation %d of the proxy", s.proxy.Generation)
+		return errors.New("HAProxy has not loaded the latest change to the proxy")
 	}
 	for _, route := range s.routes {
 		if err := s.reach(route, route.addresses[len(route.addresses)-1:]); err != nil {

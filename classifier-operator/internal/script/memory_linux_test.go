@@ -2,6 +2,8 @@ package script
 
 import (
 	"fmt"
+	"runtime/debug"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -9,7 +11,11 @@ import (
 
 // The time limit is lifted, since on a busy machine it would hide a memory limit that does not work.
 func TestMemoryLimit(t *testing.T) {
-	for mebibytes, allowed := range map[int]bool{100: true, 257: false} {
+	within := 100
+	if build, _ := debug.ReadBuildInfo(); slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		within = 20 // The detector's shadow of the heap counts too.
+	}
+	for mebibytes, allowed := range map[int]bool{within: true, 257: false} {
 		var (
 			w      worker
 			answer Answer
