@@ -90,9 +90,10 @@ func TestScenario13_CrashesLeakAndCorruptNothing(t *testing.T) {
 // crashWhen acts, and restarts the victim a moment after the volume's NodeVolume reaches a stage.
 func crashWhen(t *testing.T, victim *harness.Operator, claim *corev1.PersistentVolumeClaim, act func(), reached func(*v1alpha1.NodeVolume) bool) {
 	t.Helper()
+	name := claim.Name // act writes to the claim.
 	shared.TimeUntil(t, &v1alpha1.NodeVolumeList{}, "", act, func(_ watch.EventType, object client.Object) bool {
 		record := object.(*v1alpha1.NodeVolume)
-		return record.Spec.ClaimRef.Name == claim.Name && reached(record)
+		return record.Spec.ClaimRef.Name == name && reached(record)
 	})
 	time.Sleep(rand.N(30 * time.Millisecond))
 	victim.Restart(t)
