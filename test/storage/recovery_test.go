@@ -115,6 +115,25 @@ func TestWritesFromBeforeARestartCommitOnlyUnderAlways(t *testing.T) {
 	assert.Equal(t, map[string]string{"Always": ""}, h.content(t))
 }
 
+func TestAFlushedSuccessCommitsAfterARestart(t *testing.T) {
+	t.Parallel()
+	h := newCacheHost(t)
+	v := h.bind(t, newClaim(h.namespace, "kept", h.class, v1alpha1.CacheNameAnnotation, "app"))
+	v.write(t, "file", "content")
+	succeeded := func(at metav1.Time) {
+		shared.EditStatus(t, v.record, func() {
+			v.record.Status.Usage.LastPod = v1alpha1.PodRecord{Name: "build", UID: "1", Phase: corev1.PodSucceeded, Since: at}
+		})
+	}
+	succeeded(metav1.Now())
+	harness.Eventually(t, func(c require.TestingT) {
+		require.Contains(c, entries(c, h.root, "volumes", string(v.claim.UID)), "flushed.json")
+	})
+	succeeded(metav1.Unix(1e9, 0))
+	shared.release(t, v)
+	assert.Equal(t, map[string]string{"file": "content"}, h.content(t))
+}
+
 func TestACacheDeletedWhileItsAgentIsDownIsRemoved(t *testing.T) {
 	t.Parallel()
 	h := newCacheHost(t)

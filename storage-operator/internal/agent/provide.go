@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	ctrl "sigs.k8s.io/controller-runtime"
+
 	"flotilla.dev/storage-operator/api/v1alpha1"
 	"flotilla.dev/storage-operator/internal/store"
 )
@@ -24,7 +26,12 @@ func (a *agent) provide(ctx context.Context, s *store.Store, volume *v1alpha1.No
 		if exists, err := data.HasPlain(); exists || err != nil {
 			return err
 		}
-	} else if err := data.Restore(); !errors.Is(err, store.ErrNoVolume) {
+	} else if err := data.Restore(); err == nil {
+		if err := flushSuccess(data, volume); err != nil { // The volume still serves.
+			ctrl.LoggerFrom(ctx).Error(err, "Cannot flush the volume, so a restart of the node would drop its commit")
+		}
+		return nil
+	} else if !errors.Is(err, store.ErrNoVolume) {
 		return err
 	} else if !volume.IsPublished() {
 		return a.checkout(ctx, s, volume)

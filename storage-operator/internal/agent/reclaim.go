@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
-	"golang.org/x/sys/unix"
 	ctrl "sigs.k8s.io/controller-runtime"
 
 	"flotilla.dev/storage-operator/api/v1alpha1"
@@ -89,12 +87,10 @@ func (c *cacheCopy) commit(ctx context.Context, data store.Volume, volume *v1alp
 
 // commitData commits as far as what is known of the volume's pods allows.
 func commitData(ctx context.Context, data store.Volume, volume *v1alpha1.NodeVolume, maxLayers int) (*store.Snapshot, error) {
-	var system unix.Sysinfo_t
-	if err := unix.Sysinfo(&system); err != nil {
+	switch torn, err := mayBeTorn(data, volume); {
+	case err != nil:
 		return nil, err
-	}
-	switch {
-	case lifecycle.MayBeTorn(volume, time.Now().Add(-time.Duration(system.Uptime)*time.Second)):
+	case torn:
 		if snapshot, err := data.Committed(); snapshot != nil || err != nil {
 			return snapshot, err
 		}

@@ -17,6 +17,7 @@ import (
 	"flotilla.dev/pkg/status"
 	"flotilla.dev/storage-operator/api/v1alpha1"
 	"flotilla.dev/storage-operator/internal/background"
+	"flotilla.dev/storage-operator/internal/lifecycle"
 	"flotilla.dev/storage-operator/internal/store"
 )
 
@@ -38,9 +39,18 @@ type result struct {
 
 func (r *volumeReconciler) setupWithManager(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).
-		For(&v1alpha1.NodeVolume{}, builder.WithPredicates(predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, predicates.Changed(client.Object.GetUID)))).
+		For(&v1alpha1.NodeVolume{}, builder.WithPredicates(predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, predicates.Changed(intentOf)))).
 		WatchesRawSource(&r.jobs).
 		Complete(status.AsReconciler(r.client, r.recorder, r))
+}
+
+// intentOf changes whenever the agent has something new to do.
+func intentOf(volume *v1alpha1.NodeVolume) string {
+	intent := string(volume.UID) + string(volume.Spec.Action)
+	if volume.Spec.Action == v1alpha1.ActionProvide {
+		intent += string(lifecycle.Voucher(volume))
+	}
+	return intent
 }
 
 func (r *volumeReconciler) Forget(key types.NamespacedName) { r.jobs.Forget(key) }
@@ -50,7 +60,7 @@ func (r *volumeReconciler) Reconcile(ctx context.Context, volume *v1alpha1.NodeV
 		return status.Outcome{}
 	}
 	snapshot := volume.DeepCopy()
-	ended, done := r.jobs.Run(ctx, client.ObjectKeyFromObject(volume), string(volume.UID)+string(volume.Spec.Action), func(ctx context.Context) result {
+	ended, done := r.jobs.Run(ctx, client.ObjectKeyFromObject(volume), intentOf(volume), func(ctx context.Context) result {
 		return r.act(ctx, snapshot)
 	})
 	providing := volume.Spec.Action == v1alpha1.ActionProvide

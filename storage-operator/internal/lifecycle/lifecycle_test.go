@@ -196,6 +196,9 @@ func TestStragglers(t *testing.T) {
 	type pods = []corev1.Pod
 	running, ended, other := pod("a", corev1.PodRunning, 1, 0), pod("a", corev1.PodFailed, 1, 2), pod("b", corev1.PodSucceeded, 3, 4)
 	usage := Observe(v1alpha1.Usage{}, boundClaim(), pods{running})
+	assert.False(t, LeavesStraggler(usage, nil, pods{running}), "never scheduled")
+	running.Spec.NodeName = "node"
+	running = *TrimPod(&running)
 	assert.False(t, LeavesStraggler(usage, pods{running}, nil), "still there")
 	assert.False(t, LeavesStraggler(usage, nil, pods{ended}), "deleted gracefully")
 	assert.True(t, LeavesStraggler(usage, pods{other}, nil), "deleted unseen, and replaced")

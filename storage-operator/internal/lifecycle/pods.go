@@ -122,7 +122,7 @@ func TrimPod(pod *corev1.Pod) *corev1.Pod {
 		return trimmed
 	}
 	trimmed.OwnerReferences = pod.OwnerReferences
-	trimmed.Spec.RestartPolicy = pod.Spec.RestartPolicy
+	trimmed.Spec.RestartPolicy, trimmed.Spec.NodeName = pod.Spec.RestartPolicy, pod.Spec.NodeName
 	for _, volume := range pod.Spec.Volumes {
 		if claimOf(pod, volume) != "" {
 			trimmed.Spec.Volumes = append(trimmed.Spec.Volumes, volume)

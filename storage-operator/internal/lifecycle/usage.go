@@ -104,7 +104,7 @@ const StragglerAnnotation = "storage.flotilla.dev/straggler"
 // usage is from before Observe, and departed are the pods that have just been deleted.
 func LeavesStraggler(usage v1alpha1.Usage, pods, departed []corev1.Pod) bool {
 	isLast := func(pod corev1.Pod) bool { return v1alpha1.UID(pod.UID) == usage.LastPod.UID }
-	return slices.ContainsFunc(departed, func(pod corev1.Pod) bool { return !Finished(&pod) }) ||
+	return slices.ContainsFunc(departed, func(pod corev1.Pod) bool { return pod.Spec.NodeName != "" && !Finished(&pod) }) ||
 		usage.LastPod.Phase == corev1.PodRunning && !slices.ContainsFunc(slices.Concat(pods, departed), isLast)
 }
 
@@ -114,9 +114,16 @@ func MayBeLive(volume *v1alpha1.NodeVolume) bool {
 	return last != corev1.PodSucceeded && last != corev1.PodFailed || volume.Annotations[StragglerAnnotation] != ""
 }
 
-// MayBeTorn reports whether a pod's success no longer vouches for its volume:
-// after a power cut, the files that it wrote last can be empty or cut short.
+// Voucher returns the pod whose success will let a cache volume be committed, if there is one.
+func Voucher(volume *v1alpha1.NodeVolume) v1alpha1.UID {
+	if last := volume.Status.Usage.LastPod; volume.Spec.CacheRef != nil && volume.Spec.Commit == v1alpha1.CommitOnSuccess && last.Phase == corev1.PodSucceeded {
+		return last.UID
+	}
+	return ""
+}
+
+// MayBeTorn reports whether the Voucher ended before the node booted. After a power
+// cut, the files that it wrote last can be empty or cut short, unless they were flushed.
 func MayBeTorn(volume *v1alpha1.NodeVolume, booted time.Time) bool {
-	last := volume.Status.Usage.LastPod
-	return volume.Spec.Commit == v1alpha1.CommitOnSuccess && last.Phase == corev1.PodSucceeded && last.Since.Time.Before(booted)
+	return Voucher(volume) != "" && volume.Status.Usage.LastPod.Since.Time.Before(booted)
 }
