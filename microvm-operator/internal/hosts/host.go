@@ -112,7 +112,7 @@ func (h *host) publish(before, after *View) {
 	defer h.mu.Unlock()
 	for session := range h.sessions {
 		_, following := h.followers[session]
-		if health || following || !slices.Equal(before.VMs[session.name], after.VMs[session.name]) {
+		if health || following || session.overtakenBy(before, after) || !slices.Equal(before.VMs[session.name], after.VMs[session.name]) {
 			session.wake()
 		}
 	}

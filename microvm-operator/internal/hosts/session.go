@@ -113,6 +113,14 @@ func (s *Session) Observe() Observation {
 	return observation
 }
 
+// overtakenBy reports whether after is the first list to replace the session's
+// replies. That changes what is observed, even if the list before was the same.
+func (s *Session) overtakenBy(before, after *View) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return after.ListedAt.After(s.repliedAt) && !before.ListedAt.After(s.repliedAt)
+}
+
 // Follow says whether to poll often and wake the machine after every poll,
 // even if its VM has not changed.
 func (s *Session) Follow(follow bool) {
