@@ -10,6 +10,7 @@ import (
 	infrav1 "flotilla.dev/microvm-operator/api/v1alpha1"
 	"flotilla.dev/pkg/conditions"
 	"flotilla.dev/test/flintlocksim"
+	"flotilla.dev/test/harness"
 )
 
 func TestScenario05_DeletingMidCreateLeavesNoVM(t *testing.T) {
@@ -45,7 +46,10 @@ func TestScenario05_OnlyConfirmedAbsenceReleasesTheFinalizer(t *testing.T) {
 
 	host.Change(func(b *flintlocksim.Behaviour) { b.DeleteError = errors.New("deleting microvm: lease not found") })
 	host.Resume(t)
-	require.Contains(t, s.reason(m, infrav1.ReasonMicrovmDeleteFailed), "lease not found")
+	// The outage's own error shows until the next try is answered.
+	harness.Eventually(t, func(c require.TestingT) {
+		require.Contains(c, s.reason(m, infrav1.ReasonMicrovmDeleteFailed), "lease not found")
+	})
 	s.requireVMsOf(t, m)
 
 	host.Change(func(b *flintlocksim.Behaviour) { b.DeleteError = nil })
