@@ -127,7 +127,7 @@ func TestAFlushedSuccessCommitsAfterARestart(t *testing.T) {
 	}
 	succeeded(metav1.Now())
 	harness.Eventually(t, func(c require.TestingT) {
-		require.Contains(c, entries(c, h.root, "volumes", string(v.claim.UID)), "flushed.json")
+		require.FileExists(c, h.root+"/volumes/"+string(v.claim.UID)+"/flushed.json")
 	})
 	succeeded(metav1.Unix(1e9, 0))
 	shared.release(t, v)
