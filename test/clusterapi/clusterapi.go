@@ -33,11 +33,13 @@ var (
 // config returns a path within the component's manifests, in the module cache.
 func (c Component) config(t harness.T, path string) string {
 	t.Helper()
-	list := exec.Command("go", "-C", harness.Path("tools", "cluster-api"), "list", "-m", "-f", "{{.Dir}}", "sigs.k8s.io/cluster-api")
-	list.Env = append(os.Environ(), "GOWORK=off")
-	module, err := list.Output()
-	require.NoError(t, err)
-	return filepath.Join(strings.TrimSpace(string(module)), c.directory, "config", path)
+	download := exec.Command("go", "-C", harness.Path("tools", "cluster-api"), "mod", "download", "-json", "sigs.k8s.io/cluster-api")
+	download.Env = append(os.Environ(), "GOWORK=off")
+	output, err := download.Output()
+	require.NoError(t, err, "%s", output)
+	var module struct{ Dir string }
+	require.NoError(t, json.Unmarshal(output, &module))
+	return filepath.Join(module.Dir, c.directory, "config", path)
 }
 
 // CRD returns the path of the CRD of a core resource, such as "machines". It
