@@ -3,7 +3,6 @@ package dns
 import (
 	"time"
 
-
 	"flotilla.dev/dns-monitor/api/v1alpha1"
 	"flotilla.dev/test/harness"
 	"flotilla.dev/test/scale"
