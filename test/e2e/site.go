@@ -95,7 +95,7 @@ func (s *site) pods(t harness.T, labels client.MatchingLabels) []corev1.Pod {
 }
 
 func (s *site) waitNoPods(t harness.T) {
-	harness.Eventually(t, func(c require.TestingT) { require.Zero(c, len(s.pods(t, nil)), "pods") })
+	harness.Eventually(t, func(c require.TestingT) { require.Empty(c, s.pods(t, nil)) })
 }
 
 func (s *site) requireNoRestarts(t harness.T) {
@@ -113,7 +113,7 @@ func (s *site) waitMetrics(t harness.T, operator string, patterns ...string) {
 	service := &corev1.Service{ObjectMeta: named(charts.Namespace(operator), operator+"-metrics")}
 	s.WaitFor(t, service, func(c require.TestingT) {
 		time.Sleep(time.Second) // A scrape is too heavy for the usual pace.
-		var all string
+		var all strings.Builder
 		for _, pod := range s.pods(t, service.Spec.Selector) {
 			require.Nil(c, pod.DeletionTimestamp, "%s is still stopping", pod.Name)
 			require.NotEmpty(c, pod.Status.PodIP)
@@ -122,10 +122,10 @@ func (s *site) waitMetrics(t harness.T, operator string, patterns ...string) {
 			require.Equal(c, http.StatusUnauthorized, status)
 			status, text := harness.Scrape(c, address, string(token.Data["token"]))
 			require.Equal(c, http.StatusOK, status, text)
-			all += text
+			all.WriteString(text)
 		}
 		for _, pattern := range patterns {
-			require.True(c, regexp.MustCompile("(?m)^"+pattern).MatchString(all), "%s serves no %s", operator, pattern)
+			require.True(c, regexp.MustCompile("(?m)^"+pattern).MatchString(all.String()), "%s serves no %s", operator, pattern)
 		}
 	})
 }

@@ -62,21 +62,22 @@ func Measure(t harness.T, w Workload) (finish func() (figures []harness.Figure, 
 	})
 
 	cleared, ended := make(chan struct{}), make(chan struct{})
+	measureLarge := func(t harness.T) {
+		fleet := w.Start(t, growth*w.Usual)
+		time.Sleep(rest)
+		before := fleet.holdings(t)
+		large := fleet.fill(t, growth*w.Usual, w.Objects)
+		figures = slices.Concat(figures, large.figures, []harness.Figure{
+			{Measure: "Time for ten times the " + w.Objects, Value: large.seconds / small.seconds, Unit: "times", AtMost: new(allowedGrowth)},
+			{Measure: "Memory for ten times the " + w.Objects, Value: large.residentMiB / small.residentMiB, Unit: "times", AtMost: new(allowedGrowth)},
+		})
+		fleet.Clear()
+		close(cleared)
+		figures = append(figures, fleet.awaitReturn(t, before)...)
+	}
 	go func() {
 		defer close(ended)
-		passed = passed && harness.Run(t.Context(), func(t harness.T) {
-			fleet := w.Start(t, growth*w.Usual)
-			time.Sleep(rest)
-			before := fleet.holdings(t)
-			large := fleet.fill(t, growth*w.Usual, w.Objects)
-			figures = slices.Concat(figures, large.figures, []harness.Figure{
-				{Measure: "Time for ten times the " + w.Objects, Value: large.seconds / small.seconds, Unit: "times", AtMost: new(allowedGrowth)},
-				{Measure: "Memory for ten times the " + w.Objects, Value: large.residentMiB / small.residentMiB, Unit: "times", AtMost: new(allowedGrowth)},
-			})
-			fleet.Clear()
-			close(cleared)
-			figures = append(figures, fleet.awaitReturn(t, before)...)
-		})
+		passed = passed && harness.Run(t.Context(), measureLarge)
 	}()
 	select {
 	case <-cleared:

@@ -6,8 +6,8 @@ import (
 	"golang.org/x/time/rate"
 )
 
-// workPerSecond is the agent's share of the time during a flood of changes.
-const workPerSecond = 250 * time.Millisecond
+// share is how much of each second the agent may work during a flood of changes.
+const share = 250 * time.Millisecond
 
 // pacer spaces the passes out. Each costs time in proportion to all routes, so
 // running them back to back would take a whole processor from HAProxy. A few
@@ -18,12 +18,12 @@ type pacer struct {
 }
 
 func newPacer() pacer {
-	perSecond := workPerSecond.Microseconds()
+	perSecond := share.Microseconds()
 	return pacer{budget: rate.NewLimiter(rate.Limit(perSecond), 2*int(perSecond))}
 }
 
 // spent records a pass.
 func (p *pacer) spent(began, ended time.Time) {
-	work := min(ended.Sub(began), workPerSecond)
+	work := min(ended.Sub(began), share)
 	p.next = ended.Add(p.budget.ReserveN(ended, int(work.Microseconds())).DelayFrom(ended))
 }
