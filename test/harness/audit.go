@@ -36,9 +36,11 @@ type Request struct {
 	Received        time.Time
 }
 
-// IsWrite reports whether the request tried to change anything but a lease.
+// IsWrite reports whether the request tried to change anything, leader election aside.
 func (r Request) IsWrite() bool {
-	return !slices.Contains([]string{"get", "list", "watch"}, r.Verb) && r.Resource != "leases" && !strings.HasSuffix(r.Resource, "reviews")
+	// Only the election reports through core Events.
+	election := r.Resource == "leases" || r.Resource == "events" && strings.HasPrefix(r.URI, "/api/v1/")
+	return !slices.Contains([]string{"get", "list", "watch"}, r.Verb) && !election && !strings.HasSuffix(r.Resource, "reviews")
 }
 
 func (r Request) String() string {

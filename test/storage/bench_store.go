@@ -148,7 +148,7 @@ func benchStore(t harness.T, shape treeShape) []harness.Figure {
 		seconds("Directory commit", commitDirectory),
 		seconds("(cp -a, sync)", cp),
 		seconds("push", push),
-		seconds("(tar | gzip)", zip),
+		seconds("(tar, gzip)", zip),
 		seconds("pull", pull),
 		seconds("(tar -xz, sync)", unzip),
 	}
