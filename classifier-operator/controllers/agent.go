@@ -16,6 +16,7 @@ import (
 	"flotilla.dev/classifier-operator/internal/script"
 	"flotilla.dev/classifier-operator/internal/session"
 	"flotilla.dev/pkg/conditions"
+	"flotilla.dev/pkg/operator"
 	"flotilla.dev/pkg/status"
 	"flotilla.dev/pkg/wake"
 )
@@ -44,7 +45,7 @@ func (r *AgentReconciler) SetupWithManager(ctx context.Context, mgr ctrl.Manager
 	if r.session, err = session.Start(ctx, r.Cluster, script.NewPool(), func() { r.wake.Wake(r.Report) }); err != nil {
 		return err
 	}
-	return ctrl.NewControllerManagedBy(mgr).
+	return operator.NewController(mgr).
 		For(&v1alpha1.ClassifierReport{}).
 		WithOptions(promptRetries()).
 		Watches(&v1alpha1.Classifier{}, waking(func(client.Object) []types.NamespacedName { return []types.NamespacedName{r.Report} }), builder.WithPredicates(ruleChanged())).

@@ -22,6 +22,7 @@ import (
 	"flotilla.dev/classifier-operator/internal/rule"
 	"flotilla.dev/pkg/conditions"
 	"flotilla.dev/pkg/names"
+	"flotilla.dev/pkg/operator"
 	"flotilla.dev/pkg/status"
 )
 
@@ -47,7 +48,7 @@ type ClassifierReconciler struct {
 // SetupWithManager adds the reconciler to the manager.
 func (r *ClassifierReconciler) SetupWithManager(mgr ctrl.Manager, shared *Fleet) error {
 	r.fleet, r.cache = shared, mgr.GetCache()
-	return ctrl.NewControllerManagedBy(mgr).
+	return operator.NewController(mgr).
 		For(&v1alpha1.Classifier{}).
 		Watches(&v1alpha1.ClassifierReport{}, waking(r.reportChanged)).
 		WatchesRawSource(&shared.classifiers).

@@ -18,6 +18,7 @@ import (
 	"flotilla.dev/classifier-operator/api/v1alpha1"
 	"flotilla.dev/classifier-operator/internal/fleet"
 	"flotilla.dev/classifier-operator/internal/observe"
+	"flotilla.dev/pkg/operator"
 )
 
 type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
@@ -45,7 +46,7 @@ func (l *labeler) setup(ctx context.Context, mgr ctrl.Manager, shared *Fleet, ki
 	l.quietRetries = promptRetries().RateLimiter
 	shared.labelers = append(shared.labelers, l)
 
-	return ctrl.NewControllerManagedBy(mgr).
+	return operator.NewController(mgr).
 		Named(strings.ToLower(string(kind.Type))+"-cluster").
 		WithOptions(promptRetries()).
 		WatchesRawSource(source.Func(func(ctx context.Context, q queue) error {

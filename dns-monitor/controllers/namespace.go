@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"flotilla.dev/dns-monitor/api/v1alpha1"
+	"flotilla.dev/pkg/operator"
 	"flotilla.dev/pkg/predicates"
 )
 
@@ -23,7 +24,7 @@ type NamespaceReconciler struct {
 
 // SetupWithManager starts the controller with the manager.
 func (r *NamespaceReconciler) SetupWithManager(mgr ctrl.Manager) error {
-	return ctrl.NewControllerManagedBy(mgr).
+	return operator.NewController(mgr).
 		For(namespaceMetadata(), builder.WithPredicates(predicates.Changed(client.Object.GetDeletionTimestamp))).
 		Watches(&v1alpha1.SNIRoute{}, enqueueNamed(client.Object.GetNamespace), builder.WithPredicates(predicates.Changed((*v1alpha1.SNIRoute).Discovered))).
 		Complete(r)

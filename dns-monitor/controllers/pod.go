@@ -20,6 +20,7 @@ import (
 	"flotilla.dev/dns-monitor/api/v1alpha1"
 	"flotilla.dev/dns-monitor/internal/podwatch"
 	"flotilla.dev/dns-monitor/internal/policy"
+	"flotilla.dev/pkg/operator"
 	"flotilla.dev/pkg/predicates"
 	"flotilla.dev/pkg/wake"
 )
@@ -50,7 +51,7 @@ func (r *PodReconciler) SetupWithManager(ctx context.Context, mgr ctrl.Manager) 
 		CreateFunc: func(event.CreateEvent) bool { return false },
 		UpdateFunc: func(event.UpdateEvent) bool { return false },
 	}
-	return ctrl.NewControllerManagedBy(mgr).
+	return operator.NewController(mgr).
 		Named("pod").
 		WatchesRawSource(&r.found).
 		Watches(&v1alpha1.SNIRoute{}, enqueueNamed(client.Object.GetNamespace), builder.WithPredicates(onlyDeletions)).

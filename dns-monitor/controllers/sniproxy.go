@@ -17,6 +17,7 @@ import (
 	"flotilla.dev/dns-monitor/api/v1alpha1"
 	"flotilla.dev/dns-monitor/internal/policy"
 	"flotilla.dev/pkg/conditions"
+	"flotilla.dev/pkg/operator"
 	"flotilla.dev/pkg/predicates"
 	"flotilla.dev/pkg/status"
 	"flotilla.dev/pkg/wake"
@@ -52,7 +53,7 @@ func (r *SNIProxyReconciler) SetupWithManager(mgr ctrl.Manager) error {
 		counts.WakeAfter(client.ObjectKey{Name: route.(*v1alpha1.SNIRoute).Spec.ProxyName}, countDelay)
 		return nil
 	})
-	return ctrl.NewControllerManagedBy(mgr).
+	return operator.NewController(mgr).
 		For(&v1alpha1.SNIProxy{}, builder.WithPredicates(predicates.IntentChanged())).
 		Watches(&v1alpha1.SNIRoute{}, recount).
 		WatchesRawSource(&counts).

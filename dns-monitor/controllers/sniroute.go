@@ -18,6 +18,7 @@ import (
 	"flotilla.dev/dns-monitor/internal/lookup"
 	"flotilla.dev/dns-monitor/internal/policy"
 	"flotilla.dev/pkg/conditions"
+	"flotilla.dev/pkg/operator"
 	"flotilla.dev/pkg/predicates"
 	"flotilla.dev/pkg/status"
 	"flotilla.dev/pkg/wake"
@@ -38,7 +39,7 @@ func (r *SNIRouteReconciler) SetupWithManager(ctx context.Context, mgr ctrl.Mana
 	var answered wake.Source
 	r.lookups = lookup.NewTracker(ctx, answered.Wake)
 	intent := builder.WithPredicates(predicates.IntentChanged())
-	return ctrl.NewControllerManagedBy(mgr).
+	return operator.NewController(mgr).
 		For(&v1alpha1.SNIRoute{}).
 		WatchesRawSource(&answered).
 		Watches(&v1alpha1.SNIRoute{}, r.routes(rivalsOf), intent).

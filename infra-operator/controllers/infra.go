@@ -24,6 +24,7 @@ import (
 	"flotilla.dev/infra-operator/internal/runner"
 	"flotilla.dev/infra-operator/internal/site"
 	"flotilla.dev/infra-operator/internal/sshkey"
+	"flotilla.dev/pkg/operator"
 	"flotilla.dev/pkg/predicates"
 	"flotilla.dev/pkg/status"
 	"flotilla.dev/pkg/wake"
@@ -57,7 +58,7 @@ func (r *InfraReconciler) SetupWithManager(ctx context.Context, mgr ctrl.Manager
 	r.regions = inventory.NewRegions(ctx, r.Site.Platforms, r.Site.Cluster, r.SyncPeriod, r.wake.Wake)
 	r.runner = runner.New(ctx, r.wake.Wake)
 	reconciler, deletions := status.Finalizing(r.client, r.recorder, r, infrav1.Finalizer)
-	return errors.Join(metrics.Registry.Register(r.regions), ctrl.NewControllerManagedBy(mgr).
+	return errors.Join(metrics.Registry.Register(r.regions), operator.NewController(mgr).
 		For(&infrav1.Infra{}, builder.WithPredicates(deletions, predicates.IntentChanged())).
 		Watches(&infrav1.InfraResource{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []ctrl.Request {
 			return wake.Listed(ctx, r.client, &infrav1.InfraList{})

@@ -17,6 +17,7 @@ import (
 
 	infrav1 "flotilla.dev/infra-operator/api/v1alpha1"
 	"flotilla.dev/infra-operator/internal/metering"
+	"flotilla.dev/pkg/operator"
 	"flotilla.dev/pkg/predicates"
 	"flotilla.dev/pkg/status"
 	"flotilla.dev/pkg/wake"
@@ -41,7 +42,7 @@ type InfraResourceReconciler struct {
 
 // SetupWithManager adds the controller.
 func (r *InfraResourceReconciler) SetupWithManager(mgr ctrl.Manager) error {
-	return ctrl.NewControllerManagedBy(mgr).Named("infraresource").
+	return operator.NewController(mgr).Named("infraresource").
 		// One list's arrival or departure can change which one counts.
 		Watches(&infrav1.InfraResource{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []ctrl.Request {
 			return wake.Listed(ctx, r.Client, &infrav1.InfraResourceList{})

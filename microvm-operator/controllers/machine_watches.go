@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	infrav1 "flotilla.dev/microvm-operator/api/v1alpha1"
+	"flotilla.dev/pkg/operator"
 	"flotilla.dev/pkg/predicates"
 	"flotilla.dev/pkg/status"
 	"flotilla.dev/pkg/wake"
@@ -22,7 +23,7 @@ import (
 func (r *MicrovmMachineReconciler) SetupWithManager(mgr ctrl.Manager) error {
 	intent := builder.WithPredicates(predicates.IntentChanged())
 	reconciler, deletions := status.Finalizing(r.client, r.recorder, r, infrav1.MachineFinalizer)
-	return ctrl.NewControllerManagedBy(mgr).
+	return operator.NewController(mgr).
 		For(&infrav1.MicrovmMachine{}, builder.WithPredicates(deletions, predicates.IntentChanged())).
 		Watches(&clusterv1.Machine{}, handler.EnqueueRequestsFromMapFunc(machineOfOwner), intent).
 		Watches(&clusterv1.Cluster{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, cluster client.Object) []ctrl.Request {

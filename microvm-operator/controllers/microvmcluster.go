@@ -16,6 +16,7 @@ import (
 	infrav1 "flotilla.dev/microvm-operator/api/v1alpha1"
 	"flotilla.dev/microvm-operator/internal/hosts"
 	"flotilla.dev/microvm-operator/internal/workload"
+	"flotilla.dev/pkg/operator"
 	"flotilla.dev/pkg/predicates"
 	"flotilla.dev/pkg/status"
 	"flotilla.dev/pkg/wake"
@@ -46,7 +47,7 @@ func (r *MicrovmClusterReconciler) SetupWithManager(mgr ctrl.Manager) error {
 		}
 		return nil
 	})
-	return ctrl.NewControllerManagedBy(mgr).
+	return operator.NewController(mgr).
 		For(&infrav1.MicrovmCluster{}, builder.WithPredicates(predicates.IntentChanged())).
 		Watches(&clusterv1.Cluster{}, handler.EnqueueRequestsFromMapFunc(by(byCluster, client.Object.GetName)), builder.WithPredicates(predicates.Changed(factsOf))).
 		Watches(&infrav1.MicrovmMachine{}, ofMachine, builder.WithPredicates(predicates.Changed(entryOf))).

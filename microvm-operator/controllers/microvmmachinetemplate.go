@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	infrav1 "flotilla.dev/microvm-operator/api/v1alpha1"
+	"flotilla.dev/pkg/operator"
 	"flotilla.dev/pkg/predicates"
 	"flotilla.dev/pkg/status"
 )
@@ -23,7 +24,7 @@ type MicrovmMachineTemplateReconciler struct {
 
 // SetupWithManager adds the controller.
 func (r *MicrovmMachineTemplateReconciler) SetupWithManager(mgr ctrl.Manager) error {
-	return ctrl.NewControllerManagedBy(mgr).For(&infrav1.MicrovmMachineTemplate{}).Complete(reconcile.AsReconciler(r.client, r))
+	return operator.NewController(mgr).For(&infrav1.MicrovmMachineTemplate{}).Complete(reconcile.AsReconciler(r.client, r))
 }
 
 // Reconcile implements reconcile.ObjectReconciler.

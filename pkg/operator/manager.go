@@ -11,10 +11,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrlconfig "sigs.k8s.io/controller-runtime/pkg/config"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/metrics/filters"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
@@ -37,7 +39,18 @@ const (
 	leaseRetryPeriod = 750 * time.Millisecond
 	// reconcileTimeout is the deadline of every call that sets no shorter one.
 	reconcileTimeout = 2 * time.Minute
+	// A failed reconcile is tried again after a delay that doubles between these.
+	firstRetry, longestRetry = 5 * time.Millisecond, 30 * time.Second
 )
+
+// NewController begins a controller whose back-off is bounded. The delay also
+// doubles when a woken object fails, so under controller-runtime's bound of
+// 1000 s a few seconds of outage can stall an object for many minutes.
+func NewController(mgr ctrl.Manager) *ctrl.Builder {
+	return ctrl.NewControllerManagedBy(mgr).WithOptions(controller.Options{ //nolint:forbidigo // This is the one place.
+		RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](firstRetry, longestRetry),
+	})
+}
 
 func newManager(binary string, config Config, f *flags) (ctrl.Manager, error) {
 	options, err := managerOptions(binary, config, f)

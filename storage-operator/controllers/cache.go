@@ -18,6 +18,7 @@ import (
 
 	"flotilla.dev/pkg/conditions"
 	"flotilla.dev/pkg/names"
+	"flotilla.dev/pkg/operator"
 	"flotilla.dev/pkg/status"
 	"flotilla.dev/storage-operator/api/v1alpha1"
 	"flotilla.dev/storage-operator/internal/background"
@@ -50,7 +51,7 @@ func (r *CacheReconciler) SetupWithManager(mgr ctrl.Manager) error {
 		}
 		return nil
 	}
-	controller := ctrl.NewControllerManagedBy(mgr).
+	controller := operator.NewController(mgr).
 		For(&v1alpha1.Cache{}).
 		Watches(&v1alpha1.NodeVolume{}, handler.EnqueueRequestsFromMapFunc(cacheOfVolume)).
 		WatchesRawSource(&r.deletions)

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"flotilla.dev/pkg/conditions"
+	"flotilla.dev/pkg/operator"
 	"flotilla.dev/pkg/status"
 	"flotilla.dev/storage-operator/api/v1alpha1"
 	"flotilla.dev/storage-operator/internal/lifecycle"
@@ -41,7 +42,7 @@ func (r *HelperPodReconciler) SetupWithManager(mgr ctrl.Manager) error {
 		name := pod.GetLabels()[v1alpha1.HelperLabel]
 		return when(name != "", reconcile.Request{NamespacedName: named(name)})
 	}
-	return ctrl.NewControllerManagedBy(mgr).Named("helperpod").
+	return operator.NewController(mgr).Named("helperpod").
 		For(&v1alpha1.NodeVolume{}).
 		Watches(&corev1.Pod{}, handler.EnqueueRequestsFromMapFunc(volumeOfPod)).
 		Complete(status.AsReconciler(r.Client, r.Recorder, r))

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"flotilla.dev/pkg/operator"
 	"flotilla.dev/storage-operator/api/v1alpha1"
 	"flotilla.dev/storage-operator/internal/lifecycle"
 	"flotilla.dev/storage-operator/internal/provisioner"
@@ -38,7 +39,7 @@ func (r *PersistentVolumeReconciler) SetupWithManager(mgr ctrl.Manager) error {
 	volumeOfClaim := func(_ context.Context, claim client.Object) []reconcile.Request {
 		return []reconcile.Request{{NamespacedName: named(provisioner.VolumeName(claim.(*corev1.PersistentVolumeClaim)))}}
 	}
-	controller := ctrl.NewControllerManagedBy(mgr).
+	controller := operator.NewController(mgr).
 		For(&corev1.PersistentVolume{}).
 		Watches(&v1alpha1.NodeVolume{}, &handler.EnqueueRequestForObject{}).
 		Watches(&corev1.PersistentVolumeClaim{}, handler.EnqueueRequestsFromMapFunc(volumeOfClaim))

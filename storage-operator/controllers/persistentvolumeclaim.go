@@ -26,6 +26,7 @@ import (
 
 	"flotilla.dev/pkg/conditions"
 	"flotilla.dev/pkg/names"
+	"flotilla.dev/pkg/operator"
 	"flotilla.dev/pkg/predicates"
 	"flotilla.dev/pkg/wake"
 	"flotilla.dev/storage-operator/api/v1alpha1"
@@ -77,7 +78,7 @@ func (r *PersistentVolumeClaimReconciler) SetupWithManager(mgr ctrl.Manager) err
 	unbound := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []reconcile.Request {
 		return wake.Listed(ctx, r.Client, &corev1.PersistentVolumeClaimList{}, client.MatchingFields{byUnbound: "true"})
 	})
-	controller := ctrl.NewControllerManagedBy(mgr).
+	controller := operator.NewController(mgr).
 		For(&corev1.PersistentVolumeClaim{}).
 		Watches(&v1alpha1.NodeVolume{}, handler.Funcs{UpdateFunc: wakeClaimFirst, DeleteFunc: wakeClaim}).
 		Watches(&storagev1.StorageClass{}, unbound).

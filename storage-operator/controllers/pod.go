@@ -20,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"flotilla.dev/pkg/operator"
 	"flotilla.dev/pkg/predicates"
 	"flotilla.dev/pkg/status"
 	"flotilla.dev/storage-operator/api/v1alpha1"
@@ -49,7 +50,7 @@ type PodReconciler struct {
 // SetupWithManager registers the reconciler.
 func (r *PodReconciler) SetupWithManager(mgr ctrl.Manager) error {
 	r.departed = map[reconcile.Request][]corev1.Pod{}
-	return ctrl.NewControllerManagedBy(mgr).Named("pod").
+	return operator.NewController(mgr).Named("pod").
 		Watches(&corev1.Pod{}, handler.EnqueueRequestsFromMapFunc(claimsOfPod)).
 		Watches(&corev1.Pod{}, handler.Funcs{DeleteFunc: r.rememberDeparted}).
 		Watches(&batchv1.Job{}, handler.EnqueueRequestsFromMapFunc(r.claimsOfJob), builder.WithPredicates(predicates.Changed(lifecycle.JobFinished))).

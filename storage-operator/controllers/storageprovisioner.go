@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"flotilla.dev/pkg/operator"
 	"flotilla.dev/pkg/predicates"
 	"flotilla.dev/pkg/status"
 	"flotilla.dev/pkg/wake"
@@ -31,7 +32,7 @@ func (r *StorageProvisionerReconciler) SetupWithManager(mgr ctrl.Manager) error 
 		return append(wake.Listed(ctx, r.Client, &v1alpha1.StorageProvisionerList{}, client.InNamespace(changed.GetNamespace())),
 			reconcile.Request{NamespacedName: client.ObjectKeyFromObject(changed)})
 	}
-	return ctrl.NewControllerManagedBy(mgr).Named("storageprovisioner").
+	return operator.NewController(mgr).Named("storageprovisioner").
 		Watches(&v1alpha1.StorageProvisioner{}, handler.EnqueueRequestsFromMapFunc(rivals), builder.WithPredicates(predicates.IntentChanged())).
 		Complete(status.AsReconciler(r.Client, r.Recorder, r))
 }

@@ -85,7 +85,7 @@ func (a *Agent) SetupWithManager(ctx context.Context, mgr ctrl.Manager) error {
 	return errors.Join(
 		mgr.AddHealthzCheck("files", func(*http.Request) error { return a.Dir.CheckConfig() }),
 		mgr.AddReadyzCheck("haproxy", a.checkReady),
-		ctrl.NewControllerManagedBy(mgr).
+		operator.NewController(mgr).
 			Named("haproxy").
 			WithOptions(controller.Options{
 				MaxConcurrentReconciles: 1,

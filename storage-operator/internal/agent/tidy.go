@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
+	"flotilla.dev/pkg/operator"
 	"flotilla.dev/pkg/predicates"
 	"flotilla.dev/pkg/status"
 	"flotilla.dev/storage-operator/api/v1alpha1"
@@ -41,7 +42,7 @@ func (r *copyReconciler) setupWithManager(mgr ctrl.Manager) error {
 	relevant := predicates.Changed(func(cache *v1alpha1.Cache) concern {
 		return concern{cache.UID, cache.Generation, cache.Status.Node(r.node) != nil} // Deletion moves the generation.
 	})
-	return ctrl.NewControllerManagedBy(mgr).
+	return operator.NewController(mgr).
 		For(&v1alpha1.Cache{}, builder.WithPredicates(relevant)).
 		WatchesRawSource(onDisk).
 		WatchesRawSource(&r.tidy).

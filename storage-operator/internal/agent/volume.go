@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"flotilla.dev/pkg/conditions"
+	"flotilla.dev/pkg/operator"
 	"flotilla.dev/pkg/predicates"
 	"flotilla.dev/pkg/status"
 	"flotilla.dev/storage-operator/api/v1alpha1"
@@ -38,7 +39,7 @@ type result struct {
 }
 
 func (r *volumeReconciler) setupWithManager(mgr ctrl.Manager) error {
-	return ctrl.NewControllerManagedBy(mgr).
+	return operator.NewController(mgr).
 		For(&v1alpha1.NodeVolume{}, builder.WithPredicates(predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, predicates.Changed(intentOf)))).
 		WatchesRawSource(&r.jobs).
 		Complete(status.AsReconciler(r.client, r.recorder, r))
