@@ -70,7 +70,7 @@ func (p *agentPod) start(t harness.T) {
 	token := &authenticationv1.TokenRequest{}
 	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: agentNamespace, Name: spec.ServiceAccountName}}
 	require.NoError(t, p.managed.Client.SubResource("token").Create(t.Context(), account, token))
-	inCluster := editKubeconfig(t, adminKubeconfig(t, p.managed), func(_ *clientcmdapi.Cluster, user *clientcmdapi.AuthInfo) {
+	inCluster := editKubeconfig(t, p.managed.AdminKubeconfig(t), func(_ *clientcmdapi.Cluster, user *clientcmdapi.AuthInfo) {
 		*user = clientcmdapi.AuthInfo{Token: token.Status.Token}
 	})
 

@@ -65,7 +65,7 @@ func (b *bench) fleet() {
 
 	b.record("Object change to label, p95", b.latency(b.management, "timed", 1, latencySamples), "s", new(1.0)).
 		Predecessor = harness.FromSource("6.5 s on average, up to 13 s")
-	hanging := hangingKubeconfig(b, adminKubeconfig(b, b.managed))
+	hanging := hangingKubeconfig(b, b.managed.AdminKubeconfig(b))
 	stuck := b.management.CreateMany(b, hangingCount, func(i int) client.Object { return clusterSecret("default", fmt.Sprint("stuck-", i), hanging) })
 	b.record("Object change to label with 10 clusters hanging, p95", b.latency(b.management, "timed", 1, latencySamples), "s", new(1.0))
 	b.management.DeleteMany(b, stuck)
@@ -96,7 +96,7 @@ func (b *bench) arrivals(cluster *corev1.Secret) {
 	b.management.WaitReady(b, classifier)
 	time.Sleep(5 * time.Second) // Until the operator has stopped looking for the kind.
 	took := b.untilLabelled(cluster.Namespace, 1, true, func() {
-		installCRD(b, b.managed, "bench.example.com", "v1", "Widget")
+		b.managed.InstallKind(b, "bench.example.com", "v1", "Widget")
 		b.managed.Apply(b, benchNamespace, "apiVersion: bench.example.com/v1\nkind: Widget\nmetadata: {name: w}")
 	})
 	b.record("New CRD and object to label", took.Seconds(), "s", new(5.0))

@@ -127,7 +127,7 @@ func (b *bench) untilLabelled(namespace string, clusters int, present bool, act 
 // startAgent runs an agent until it has labelled its cluster.
 func (b *bench) startAgent() (agent *harness.Process, stop func()) {
 	manager := startAgentManager(b, b.managed)
-	cluster := clusterSecret("default", "with-agent", adminKubeconfig(b, b.managed))
+	cluster := clusterSecret("default", "with-agent", b.managed.AdminKubeconfig(b))
 	b.managed.Create(b, cluster)
 	pod := awaitAgent(b, b.managed, waitReport(b, b.managed, cluster, exists))
 	pod.start(b)

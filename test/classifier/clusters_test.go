@@ -39,7 +39,7 @@ func mergePatch(json string) client.Patch { return client.RawPatch(types.MergePa
 
 func TestScenario01_EachTypeIsLabelledThoughItsCRDComesLate(t *testing.T) {
 	f := shared(t)
-	all, kubeconfig := f.classify("all", ""), adminKubeconfig(f, managed)
+	all, kubeconfig := f.classify("all", ""), managed.AdminKubeconfig(f)
 	f.waitLabel(f.register("plain"), "all", "yes")
 
 	management.InstallCRDs(f, clusterapi.CRD(f, "clusters"))
@@ -55,7 +55,7 @@ func TestScenario01_EachTypeIsLabelledThoughItsCRDComesLate(t *testing.T) {
 	// The SveltosCluster CRD is a stand-in with Sveltos's names and no schema. It comes, goes and comes again.
 	management.Create(f, &corev1.Secret{ObjectMeta: f.meta("keys"), Data: map[string][]byte{"a": []byte("other"), "b": kubeconfig}})
 	for range 2 {
-		crd := installCRD(f, management, "lib.projectsveltos.io", "v1beta1", "SveltosCluster")
+		crd := management.InstallKind(f, "lib.projectsveltos.io", "v1beta1", "SveltosCluster")
 		sveltos := f.custom(management, "lib.projectsveltos.io/v1beta1", "SveltosCluster", "sveltos", "spec: {kubeconfigName: keys}\nstatus: {ready: true}")
 		f.waitResult(sveltos, all, "InvalidKubeconfig")
 		require.NoError(f, management.Client.Patch(f.Context(), sveltos, mergePatch(`{"spec": {"kubeconfigKeyName": "b"}}`)))
@@ -97,7 +97,7 @@ func TestScenario11_PausedClusterIsFrozen(t *testing.T) {
 
 func TestScenario12_KubeconfigRotatesAndUnsafeOnesAreRefused(t *testing.T) {
 	f := shared(t)
-	good := adminKubeconfig(f, managed)
+	good := managed.AdminKubeconfig(f)
 	const wrongToken = "not-a-valid-token"
 	cluster := f.registerWith("c", editKubeconfig(f, good, func(_ *clientcmdapi.Cluster, user *clientcmdapi.AuthInfo) {
 		*user = clientcmdapi.AuthInfo{Token: wrongToken}

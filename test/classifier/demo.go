@@ -25,10 +25,10 @@ func Demo(t harness.T, stage harness.Stage) {
 	for _, name := range []string{modern.Name, payments.Name} {
 		stage.Apply(t, "", harness.Example(t, operatorName, name+".yaml"))
 	}
-	waitLabel(t, stage.Cluster, cluster, "kubernetes", "modern")
+	stage.WaitLabel(t, cluster, "kubernetes", "modern")
 	stage.WaitReady(t, modern, payments)
 	require.Equal(t, new(int32(1)), payments.Status.NotMatching)
-	waitLabel(t, stage.Cluster, cluster, "compliance", "")
+	stage.WaitLabel(t, cluster, "compliance", "")
 	stage.Show(t, "get", "classifiers")
 	stage.Show(t, "get", "classifierreports", "-n", namespace)
 	showLabels()
@@ -36,17 +36,17 @@ func Demo(t harness.T, stage harness.Stage) {
 	stage.Say("The payments team gets a namespace in the cluster, and the label follows.")
 	checkout := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "checkout", Labels: map[string]string{"team": "payments"}}}
 	stage.Create(t, checkout)
-	waitLabel(t, stage.Cluster, cluster, "compliance", "pci")
+	stage.WaitLabel(t, cluster, "compliance", "pci")
 	showLabels()
 
 	stage.Say("The namespace passes to another team. The label goes after the Classifier's removal delay.")
 	stage.Edit(t, checkout, func() { checkout.Labels["team"] = "search" })
-	waitLabel(t, stage.Cluster, cluster, "compliance", "")
+	stage.WaitLabel(t, cluster, "compliance", "")
 	showLabels()
 
 	stage.Say("The team comes back, and then its Classifier is deleted, which takes the label with it.")
 	stage.Edit(t, checkout, func() { checkout.Labels["team"] = "payments" })
-	waitLabel(t, stage.Cluster, cluster, "compliance", "pci")
+	stage.WaitLabel(t, cluster, "compliance", "pci")
 	stage.Delete(t, payments)
 	stage.WaitGone(t, payments)
 	cluster.Labels = nil

@@ -94,7 +94,7 @@ func (f *fixture) discard(object client.Object) {
 
 // register adds the managed cluster as a Secret, with its administrator's kubeconfig.
 func (f *fixture) register(name string) *corev1.Secret {
-	return f.registerWith(name, adminKubeconfig(f, f.managed))
+	return f.registerWith(name, f.managed.AdminKubeconfig(f))
 }
 
 func (f *fixture) registerWith(name string, kubeconfig []byte) *corev1.Secret {
@@ -144,7 +144,7 @@ func (f *fixture) configMap(name string) *corev1.ConfigMap {
 
 func (f *fixture) waitLabel(cluster client.Object, key, value string) {
 	f.Helper()
-	waitLabel(f, f.management, cluster, f.name(key), value)
+	f.management.WaitLabel(f, cluster, f.name(key), value)
 }
 
 // label returns a label's value now, without waiting.

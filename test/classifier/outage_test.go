@@ -19,7 +19,7 @@ func TestScenario05_StoppedAPIServerLeavesLabelsIntact(t *testing.T) {
 	own := harness.StartCluster(t)
 	f := join(t, own)
 	// A custom resource, which a starting API server may deny.
-	installCRD(f, own, "outage.example.com", "v1", "Widget")
+	own.InstallKind(f, "outage.example.com", "v1", "Widget")
 	f.custom(own, "outage.example.com/v1", "Widget", "w", "")
 	cluster := f.register("c")
 	classifier, deleted := f.classify("c", having("{group: outage.example.com, version: v1, kind: Widget}")), f.classify("deleted", "")
@@ -73,7 +73,7 @@ func TestScenario05_FailingScriptLeavesLabelsIntact(t *testing.T) {
 
 func TestHangingClustersDelayNoOther(t *testing.T) {
 	f := shared(t)
-	hanging := hangingKubeconfig(f, adminKubeconfig(f, managed))
+	hanging := hangingKubeconfig(f, managed.AdminKubeconfig(f))
 	// More than the operator has workers.
 	var stuck *corev1.Secret
 	for i := range 10 {
@@ -89,7 +89,7 @@ func TestScenario10_RestartWritesNothing(t *testing.T) {
 	f.configMap("a")
 	good, mine := f.register("good"), f.register("mine")
 	f.setLabel(mine, "present", "users")
-	dead := f.registerWith("dead", editKubeconfig(f, adminKubeconfig(f, managed), func(cluster *clientcmdapi.Cluster, _ *clientcmdapi.AuthInfo) {
+	dead := f.registerWith("dead", editKubeconfig(f, managed.AdminKubeconfig(f), func(cluster *clientcmdapi.Cluster, _ *clientcmdapi.AuthInfo) {
 		cluster.Server = "https://" + harness.Address(f)
 	}))
 	present := f.classify("present", having(f.configMaps("evaluate: "+lua("true"))))

@@ -95,7 +95,7 @@ func TestScenario09_UsersLabelsAreTheirOwn(t *testing.T) {
 
 func TestRestoredLabelWaitsForItsClassifier(t *testing.T) {
 	f := shared(t)
-	cluster := clusterSecret(f.namespace, "c", adminKubeconfig(f, managed))
+	cluster := clusterSecret(f.namespace, "c", managed.AdminKubeconfig(f))
 	cluster.Labels[f.name("env")] = "restored"
 	cluster.Annotations = map[string]string{v1alpha1.OwnersAnnotation: `{"` + f.name("env") + `": "not-restored-yet"}`, "note": "mine"}
 	management.Create(f, cluster)

@@ -38,7 +38,7 @@ func (f *fixture) registerThrough(intercept func(http.ResponseWriter, *http.Requ
 		}
 	}))
 	f.Cleanup(server.Close)
-	return f.registerWith("c", editKubeconfig(f, adminKubeconfig(f, f.managed), func(cluster *clientcmdapi.Cluster, _ *clientcmdapi.AuthInfo) {
+	return f.registerWith("c", editKubeconfig(f, f.managed.AdminKubeconfig(f), func(cluster *clientcmdapi.Cluster, _ *clientcmdapi.AuthInfo) {
 		*cluster = clientcmdapi.Cluster{Server: server.URL}
 	}))
 }

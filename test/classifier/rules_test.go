@@ -147,7 +147,7 @@ func TestScenario06_AbsentKindIsNoticedWhenItArrives(t *testing.T) {
 	require.Contains(f, f.waitResult(cluster, classifier, "NoMatch"), "no kind Widget")
 
 	began := time.Now()
-	crd := installCRD(f, managed, group, "v1", "Widget")
+	crd := managed.InstallKind(f, group, "v1", "Widget")
 	f.custom(managed, group+"/v1", "Widget", "w", "")
 	f.waitLabel(cluster, "c", "yes")
 	require.Less(f, time.Since(began), 50*time.Second, "only the poll, once a minute, noticed")
@@ -197,7 +197,7 @@ func TestExamplesWorkWithTheReaderRole(t *testing.T) {
 		f.discard(classifierNamed(name))
 	}
 	for key, value := range map[string]string{"gpu": "present", "issuer": "missing", "dns": "redundant", "zones": "several"} {
-		waitLabel(f, management, cluster, key, value)
+		management.WaitLabel(f, cluster, key, value)
 	}
 	managed.RequireNothingForbidden(f, f.namespace)
 }

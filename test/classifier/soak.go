@@ -63,7 +63,7 @@ func startSoak(r *soak.Rig, agents bool) soak.Subject {
 	for _, cluster := range []*harness.Cluster{management, managed} {
 		cluster.Ensure(r, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: soakNamespace}})
 	}
-	installCRD(r, managed, soakGroup, "v1", "Widget")
+	managed.InstallKind(r, soakGroup, "v1", "Widget")
 	managed.Bind(r, "cluster-admin", "soak")
 	kubeconfig := s.managed.AccountKubeconfig(r, "soak")
 	s.managed.Kubeconfig = harness.WriteFile(r, "kubeconfig", kubeconfig)

@@ -1,10 +1,9 @@
-// Package cli tests what the five binaries have in common.
+// Package cli tests what the binaries have in common.
 package cli
 
 import (
 	"context"
 	"net/http"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -33,10 +32,8 @@ func TestHelpVersionAndCompletion(t *testing.T) {
 
 func TestAFailedStartEndsInOneLineWithTheCause(t *testing.T) {
 	empty := harness.StartCluster(t)
-	kubeconfig, err := os.ReadFile(empty.Kubeconfig)
-	require.NoError(t, err)
 	nobody := "https://" + harness.Address(t)
-	unreachable := harness.WriteFile(t, "kubeconfig", []byte(strings.Replace(string(kubeconfig), strings.TrimSuffix(empty.Config.Host, "/"), nobody, 1)))
+	unreachable := harness.WriteFile(t, "kubeconfig", []byte(strings.Replace(string(empty.AdminKubeconfig(t)), strings.TrimSuffix(empty.Config.Host, "/"), nobody, 1)))
 
 	for _, binary := range charts.Operators {
 		for args, cause := range map[string]string{

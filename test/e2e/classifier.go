@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"os"
-
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -43,13 +41,13 @@ func classifyCluster(t harness.T, s *site) live {
 	return live{
 		intact: func() {
 			s.followTeam(t, cluster)
-			s.waitLabel(t, cluster, "kubernetes", "modern")
-			s.waitLabel(t, cluster, "scripted", "ran")
+			s.WaitLabel(t, cluster, "kubernetes", "modern")
+			s.WaitLabel(t, cluster, "scripted", "ran")
 			s.waitMetrics(t, classifierOperator, `flotilla_classifier_results\{classifier="scripted",result="Match"\} [1-9]`, "rest_client_requests_total")
 		},
 		remove: func() {
 			s.Kubectl(t, "delete", "classifiers", "--all", "--timeout", harness.Timeout.String())
-			s.waitLabel(t, cluster, "kubernetes", "")
+			s.WaitLabel(t, cluster, "kubernetes", "")
 		},
 	}
 }
@@ -57,9 +55,9 @@ func classifyCluster(t harness.T, s *site) live {
 // followTeam changes the managed cluster twice, and waits for the label each time.
 func (s *site) followTeam(t harness.T, cluster client.Object) {
 	s.Kubectl(t, "label", "namespace", "checkout", "team=payments", "--overwrite")
-	s.waitLabel(t, cluster, "compliance", "pci")
+	s.WaitLabel(t, cluster, "compliance", "pci")
 	s.Kubectl(t, "label", "namespace", "checkout", "team=search", "--overwrite")
-	s.waitLabel(t, cluster, "compliance", "")
+	s.WaitLabel(t, cluster, "compliance", "")
 }
 
 // switchToAgents changes the chart's mode, and returns the way back.
@@ -92,18 +90,7 @@ func (s *site) switchToAgents(t harness.T) (back func()) {
 
 // kubeconfigSecret returns a Secret, with one label, that leads to the node's own cluster.
 func (s *site) kubeconfigSecret(t harness.T, namespace, name, label, value string) *corev1.Secret {
-	kubeconfig, err := os.ReadFile(s.Kubeconfig)
-	require.NoError(t, err)
-	secret := &corev1.Secret{ObjectMeta: named(namespace, name), Data: map[string][]byte{"value": kubeconfig}}
+	secret := &corev1.Secret{ObjectMeta: named(namespace, name), Data: map[string][]byte{"value": s.AdminKubeconfig(t)}}
 	secret.Labels = map[string]string{label: value}
 	return secret
-}
-
-// waitLabel waits until an object has a label or, for the empty value, lacks it.
-func (s *site) waitLabel(t harness.T, object client.Object, key, value string) {
-	harness.Eventually(t, func(c require.TestingT) {
-		object.SetLabels(nil) // Decoding adds to a map that is there.
-		require.NoError(c, s.Client.Get(t.Context(), client.ObjectKeyFromObject(object), object))
-		require.Equal(c, value, object.GetLabels()[key], "label %s of %s", key, object.GetName())
-	})
 }

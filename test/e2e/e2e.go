@@ -74,8 +74,7 @@ func withHelm(t harness.T, release Release) {
 		s.waitReconciled(t, operator)
 	})
 	unchanged()
-	s.requireNothingForbidden(t, s.started)
-	s.requireNoRestarts(t)
+	s.requireHealthySince(t, s.started)
 
 	s.say("Uninstalling, which must keep every object, volume and machine")
 	each(t, func(operator string) { s.helm(t, "uninstall", operator, "--wait") })
@@ -116,8 +115,7 @@ func (s *site) walkMainPaths(t harness.T) map[string]live {
 func (s *site) finish(t harness.T, running map[string]live, installed time.Time) {
 	s.say("Deleting the objects")
 	each(t, func(operator string) { running[operator].remove() })
-	s.requireNothingForbidden(t, installed)
-	s.requireNoRestarts(t)
+	s.requireHealthySince(t, installed)
 }
 
 // identities lists the UIDs of all that users would miss if it were made again.

@@ -35,7 +35,7 @@ spec:
 // and the test registers the Node that its kubelet would.
 func (s *site) labelProvisionedCluster(t harness.T) {
 	cluster := &clusterv1.Cluster{ObjectMeta: named(edge, edge)}
-	s.waitLabel(t, cluster, "kubernetes", "")
+	s.WaitLabel(t, cluster, "kubernetes", "")
 
 	kubeconfig := s.kubeconfigSecret(t, edge, edge+"-kubeconfig", clusterv1.ClusterNameLabel, edge)
 	kubeconfig.Type = clusterv1.ClusterSecretType
@@ -45,5 +45,5 @@ func (s *site) labelProvisionedCluster(t harness.T) {
 	s.WaitFor(t, machine, func(c require.TestingT) { require.NotEmpty(c, machine.Spec.ProviderID) })
 	s.Create(t, &corev1.Node{ObjectMeta: named("", machine.Name), Spec: corev1.NodeSpec{ProviderID: machine.Spec.ProviderID}})
 
-	s.waitLabel(t, cluster, "kubernetes", "modern")
+	s.WaitLabel(t, cluster, "kubernetes", "modern")
 }

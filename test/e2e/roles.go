@@ -37,14 +37,6 @@ var offMainPath = map[string][]string{
 	"storage-operator-agent": {"get secrets"}, // Registries.
 }
 
-// requireNothingForbidden fails if a role has lacked a permission since a time.
-func (s *site) requireNothingForbidden(t harness.T, since time.Time) {
-	require.Empty(t, s.Requests(t, since, func(r harness.Request) bool {
-		// Creating an Event in a namespace that is being deleted is also a 403.
-		return r.Code == http.StatusForbidden && r.Resource != "events"
-	}))
-}
-
 // requireVerbsUsed compares the roles with the audit log.
 func (s *site) requireVerbsUsed(t harness.T) {
 	var unused []string

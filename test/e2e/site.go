@@ -26,23 +26,8 @@ import (
 	"flotilla.dev/test/storage"
 )
 
-const (
-	// simulators is where pods find the node's loopback. It exists only in the node's network namespace.
-	simulators = "10.213.0.2"
-
-	// The Prometheus Operator does not run here, so its kind only has to exist.
-	serviceMonitorCRD = `
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: servicemonitors.monitoring.coreos.com}
-spec:
-  group: monitoring.coreos.com
-  scope: Namespaced
-  names: {plural: servicemonitors, kind: ServiceMonitor}
-  versions:
-  - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
-`
-)
+// simulators is where pods find the node's loopback. It exists only in the node's network namespace.
+const simulators = "10.213.0.2"
 
 // site is the node, with Cluster API's core and the release's images.
 type site struct {
@@ -60,10 +45,10 @@ func startSite(t harness.T, release Release, installer installer) *site {
 	s.Node = node.Start(t, microvm.AddToScheme, classifier.AddToScheme, dns.AddToScheme, storage.AddToScheme, infra.AddToScheme)
 	exposeLoopback(t)
 	s.loadImages(t)
-	s.InstallCRDs(t, harness.WriteFile(t, "crd.yaml", []byte(serviceMonitorCRD)))
+	s.InstallKind(t, "monitoring.coreos.com", "v1", "ServiceMonitor") // The Prometheus Operator does not run here.
 	clusterapi.Start(t, s.Cluster, clusterapi.Core)
 	t.Cleanup(func() { s.describeIfFailed(t) })
-	s.say("Installing the five operators")
+	s.say("Installing the operators")
 	return s
 }
 
@@ -98,7 +83,9 @@ func (s *site) waitNoPods(t harness.T) {
 	harness.Eventually(t, func(c require.TestingT) { require.Empty(c, s.pods(t, nil)) })
 }
 
-func (s *site) requireNoRestarts(t harness.T) {
+// requireHealthySince fails if a role has lacked a permission since a time, or a container has restarted.
+func (s *site) requireHealthySince(t harness.T, since time.Time) {
+	require.Empty(t, s.Requests(t, since, harness.Request.LackedPermission))
 	for _, pod := range s.pods(t, nil) {
 		for _, container := range append(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses...) {
 			require.Zero(t, container.RestartCount, "%s: %+v", pod.Name, container.LastTerminationState.Terminated)
@@ -144,7 +131,7 @@ func (s *site) describeIfFailed(t harness.T) {
 		"get pods,flotilla --all-namespaces",
 		"get events --all-namespaces --field-selector type=Warning,reason!=MissingClusterDNS",
 		logs + harness.SystemNamespace,
-		logs + charts.Namespace(storageOperator),
+		logs + harness.StorageNamespace,
 	} {
 		t.Logf("--- kubectl %s\n%s", args, s.KubectlCommand(t, strings.Fields(args)...).Run(t).Stdout)
 	}

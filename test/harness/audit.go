@@ -21,7 +21,7 @@ const AuditPolicy = `apiVersion: audit.k8s.io/v1
 kind: Policy
 omitStages: [RequestReceived]
 rules:
-- {level: Metadata, userGroups: ["system:serviceaccounts:` + SystemNamespace + `", "system:serviceaccounts:` + storageNamespace + `"]}
+- {level: Metadata, userGroups: ["system:serviceaccounts:` + SystemNamespace + `", "system:serviceaccounts:` + StorageNamespace + `"]}
 `
 
 // Request is one call to the API server.
@@ -41,6 +41,12 @@ func (r Request) IsWrite() bool {
 	// Only the election reports through core Events.
 	election := r.Resource == "leases" || r.Resource == "events" && strings.HasPrefix(r.URI, "/api/v1/")
 	return !slices.Contains([]string{"get", "list", "watch"}, r.Verb) && !election && !strings.HasSuffix(r.Resource, "reviews")
+}
+
+// LackedPermission reports whether the account's role did not allow the request.
+func (r Request) LackedPermission() bool {
+	// Creating an Event in a namespace that is being deleted is also a 403.
+	return r.Code == http.StatusForbidden && r.Resource != "events"
 }
 
 func (r Request) String() string {
@@ -113,8 +119,5 @@ func (c *Cluster) RequireSettled(t T, period time.Duration, during func(), names
 // RequireNothingForbidden fails if a role lacked a permission that its account needed.
 func (c *Cluster) RequireNothingForbidden(t T, account string) {
 	t.Helper()
-	require.Empty(t, c.Requests(t, time.Time{}, func(r Request) bool {
-		// Creating in a namespace that is being deleted is also a 403.
-		return r.Account == account && r.Code == http.StatusForbidden && r.Resource != "events"
-	}))
+	require.Empty(t, c.Requests(t, time.Time{}, func(r Request) bool { return r.Account == account && r.LackedPermission() }))
 }

@@ -159,6 +159,16 @@ func (c *Cluster) WaitReason(t T, object Object, conditionType, reason string) m
 	return condition
 }
 
+// WaitLabel waits until an object has a label or, for the empty value, lacks it.
+func (c *Cluster) WaitLabel(t T, object client.Object, key, value string) {
+	t.Helper()
+	Eventually(t, func(attempt require.TestingT) {
+		object.SetLabels(nil) // Decoding adds to a map that is there.
+		require.NoError(attempt, c.refresh(t, object))
+		require.Equal(attempt, value, object.GetLabels()[key], "label %s of %s", key, object.GetName())
+	})
+}
+
 // WaitGone waits until the objects no longer exist.
 func (c *Cluster) WaitGone(t T, objects ...client.Object) {
 	t.Helper()

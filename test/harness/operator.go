@@ -3,6 +3,7 @@ package harness
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
@@ -19,8 +21,8 @@ import (
 	"flotilla.dev/pkg/manifest"
 )
 
-// storageNamespace is storage-operator's default. The harness moves it to SystemNamespace.
-const storageNamespace = "flotilla-storage"
+// StorageNamespace is storage-operator's default. The harness moves it to SystemNamespace.
+const StorageNamespace = "flotilla-storage"
 
 // Install applies an operator's CRD kustomization and its generated roles. Each
 // role is bound to the service account of the same name in SystemNamespace.
@@ -50,6 +52,32 @@ func (c *Cluster) InstallCRDs(t T, paths ...string) {
 	t.Helper()
 	_, err := envtest.InstallCRDs(c.Config, envtest.CRDInstallOptions{Paths: paths, ErrorIfPathMissing: true, MaxTime: Timeout})
 	require.NoError(t, err)
+}
+
+// InstallKind installs a namespaced kind that takes any fields.
+func (c *Cluster) InstallKind(t T, group, version, kind string) *apiextensionsv1.CustomResourceDefinition {
+	t.Helper()
+	plural := strings.ToLower(kind) + "s"
+	c.InstallCRDs(t, WriteFile(t, "crd.yaml", fmt.Appendf(nil, `
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: %[1]s.%[2]s}
+spec:
+  group: %[2]s
+  scope: Namespaced
+  names: {plural: %[1]s, kind: %[4]s}
+  versions:
+  - {name: %[3]s, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+`, plural, group, version, kind)))
+	return &apiextensionsv1.CustomResourceDefinition{ObjectMeta: metav1.ObjectMeta{Name: plural + "." + group}}
+}
+
+// AdminKubeconfig returns the administrator's kubeconfig.
+func (c *Cluster) AdminKubeconfig(t T) []byte {
+	t.Helper()
+	kubeconfig, err := os.ReadFile(c.Kubeconfig)
+	require.NoError(t, err)
+	return kubeconfig
 }
 
 // AccountKubeconfig returns a kubeconfig with a new token for a service account
@@ -155,5 +183,5 @@ func Example(t T, operator, file string, oldnew ...string) string {
 	for pair := range slices.Chunk(oldnew, 2) {
 		require.Contains(t, string(text), pair[0])
 	}
-	return strings.NewReplacer(slices.Concat(oldnew, []string{storageNamespace, SystemNamespace})...).Replace(string(text))
+	return strings.NewReplacer(slices.Concat(oldnew, []string{StorageNamespace, SystemNamespace})...).Replace(string(text))
 }

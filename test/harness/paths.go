@@ -14,7 +14,7 @@ func Path(elements ...string) string {
 	return filepath.Join(filepath.Dir(thisFile), "..", "..", filepath.Join(elements...))
 }
 
-// Binary returns the path of one of the five operators.
+// Binary returns the path of a built operator.
 func Binary(t T, name string) string {
 	t.Helper()
 	path := Path("bin", name)
