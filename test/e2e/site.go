@@ -16,14 +16,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"flotilla.dev/test/charts"
-	"flotilla.dev/test/classifier"
 	"flotilla.dev/test/clusterapi"
-	"flotilla.dev/test/dns"
 	"flotilla.dev/test/harness"
-	"flotilla.dev/test/infra"
-	"flotilla.dev/test/microvm"
 	"flotilla.dev/test/node"
-	"flotilla.dev/test/storage"
+	"flotilla.dev/test/suites"
 )
 
 // simulators is where pods find the node's loopback. It exists only in the node's network namespace.
@@ -42,7 +38,7 @@ type site struct {
 func startSite(t harness.T, release Release, installer installer) *site {
 	s := &site{release: release, installer: installer, started: time.Now()}
 	s.say("Starting a node")
-	s.Node = node.Start(t, microvm.AddToScheme, classifier.AddToScheme, dns.AddToScheme, storage.AddToScheme, infra.AddToScheme)
+	s.Node = node.Start(t, suites.AddToScheme)
 	exposeLoopback(t)
 	s.loadImages(t)
 	s.InstallKind(t, "monitoring.coreos.com", "v1", "ServiceMonitor") // The Prometheus Operator does not run here.

@@ -10,34 +10,15 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"text/tabwriter"
 
-	"flotilla.dev/test/classifier"
-	"flotilla.dev/test/dns"
 	"flotilla.dev/test/harness"
-	"flotilla.dev/test/infra"
-	"flotilla.dev/test/microvm"
 	"flotilla.dev/test/scale"
-	"flotilla.dev/test/storage"
+	"flotilla.dev/test/suites"
 )
-
-type suite struct {
-	operator string
-	targets  func(harness.T) []harness.Figure
-	workload scale.Workload
-}
-
-var suites = []suite{
-	{"microvm-operator", microvm.Bench, microvm.Workload},
-	{"classifier-operator", classifier.Bench, classifier.Workload},
-	{"dns-monitor", dns.Bench, dns.Workload},
-	{"storage-operator", storage.Bench, storage.Workload},
-	{"infra-operator", infra.Bench, infra.Workload},
-}
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {
@@ -47,10 +28,9 @@ func main() {
 }
 
 func run(operators []string) error {
-	for _, operator := range operators {
-		if !slices.ContainsFunc(suites, func(s suite) bool { return s.operator == operator }) {
-			return fmt.Errorf("there is no operator %q", operator)
-		}
+	chosen, err := suites.Choose(operators)
+	if err != nil {
+		return err
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -60,9 +40,9 @@ func run(operators []string) error {
 	fmt.Fprintln(table, "| Operator\t| Measure\t| Value\t| Target\t| Predecessor\t|\n|---\t|---\t|---\t|---\t|---\t|")
 	harness.Run(harness.WithDefaultFlags(ctx), func(t harness.T) {
 		var results []result
-		for _, s := range suites {
-			if ctx.Err() == nil && (len(operators) == 0 || slices.Contains(operators, s.operator)) {
-				results = append(results, s.start(t))
+		for _, s := range chosen {
+			if ctx.Err() == nil {
+				results = append(results, start(t, s))
 			}
 		}
 		fmt.Fprintln(os.Stderr, "==> Waiting for idle processes to give their memory back")
@@ -90,12 +70,12 @@ type result struct {
 	finish   func() (figures []harness.Figure, finished bool)
 }
 
-func (s suite) start(t harness.T) result {
-	fmt.Fprintf(os.Stderr, "==> Measuring %s on %d cores; this takes minutes\n", s.operator, runtime.NumCPU())
-	finishScale := scale.Measure(t, s.workload)
+func start(t harness.T, s suites.Suite) result {
+	fmt.Fprintf(os.Stderr, "==> Measuring %s on %d cores; this takes minutes\n", s.Operator, runtime.NumCPU())
+	finishScale := scale.Measure(t, s.Workload)
 	var figures []harness.Figure
-	passed := harness.Run(t.Context(), func(t harness.T) { figures = s.targets(t) })
-	return result{s.operator, func() ([]harness.Figure, bool) {
+	passed := harness.Run(t.Context(), func(t harness.T) { figures = s.Bench(t) })
+	return result{s.Operator, func() ([]harness.Figure, bool) {
 		more, finished := finishScale()
 		return append(figures, more...), passed && finished
 	}}

@@ -1,4 +1,4 @@
-// Command demo runs all five operators on a local control plane. Run it with 'make demo'.
+// Command demo runs all operators on a local control plane. Run it with 'make demo'.
 package main
 
 import (
@@ -11,27 +11,9 @@ import (
 
 	"golang.org/x/term"
 
-	"flotilla.dev/test/classifier"
-	"flotilla.dev/test/dns"
 	"flotilla.dev/test/harness"
-	"flotilla.dev/test/infra"
-	"flotilla.dev/test/microvm"
-	"flotilla.dev/test/storage"
+	"flotilla.dev/test/suites"
 )
-
-type part struct {
-	title string
-	play  func(harness.T, harness.Stage)
-}
-
-// Lanes run side by side. The microVM cluster, whose guests never boot, comes
-// after the classifier's part, where it would show as not ready.
-var lanes = [][]part{
-	{{"classifier-operator labels clusters by what runs in them", classifier.Demo}, {"microvm-operator runs Cluster API machines as microVMs", microvm.Demo}},
-	{{"dns-monitor routes to clusters through HAProxy", dns.Demo}},
-	{{"storage-operator provides node-local volumes and build caches", storage.Demo}},
-	{{"infra-operator keeps and meters cloud machines", infra.Demo}},
-}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
@@ -44,24 +26,28 @@ func main() {
 
 func run(t harness.T) {
 	fmt.Println("==> Starting etcd, kube-apiserver, kube-controller-manager and kube-scheduler on loopback")
-	cluster := harness.StartCluster(t, microvm.AddToScheme, classifier.AddToScheme, dns.AddToScheme, storage.AddToScheme, infra.AddToScheme)
+	cluster := harness.StartCluster(t, suites.AddToScheme)
 	cluster.StartControllerManager(t, "namespace-controller", "garbage-collector-controller", "persistentvolume-binder-controller",
 		"persistentvolume-protection-controller", "persistentvolumeclaim-protection-controller")
 	cluster.StartScheduler(t)
 
-	fmt.Println("==> Starting the five operators; each one's story appears when it is complete")
+	fmt.Println("==> Starting the operators; each one's story appears when it is complete")
 	stories := make(chan story)
-	total := 0
-	for _, lane := range lanes {
-		total += len(lane)
+	told := map[string]chan struct{}{}
+	for _, suite := range suites.All {
+		told[suite.Operator] = make(chan struct{})
+	}
+	for _, suite := range suites.All {
 		go func() {
-			for _, p := range lane {
-				stories <- p.tell(t, cluster)
+			defer close(told[suite.Operator])
+			if suite.DemoAfter != "" {
+				<-told[suite.DemoAfter]
 			}
+			stories <- tell(t, cluster, suite)
 		}()
 	}
 	complete := true
-	for range total {
+	for range suites.All {
 		s := <-stories
 		fmt.Print(s.text)
 		complete = complete && s.complete
@@ -70,7 +56,7 @@ func run(t harness.T) {
 		t.FailNow()
 	}
 
-	fmt.Println("\n==> All five operators work.")
+	fmt.Println("\n==> All operators work.")
 	if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd())) {
 		fmt.Printf("Everything stays up until you press Ctrl-C. In another terminal, try:\n\n  export KUBECONFIG=%s\n  %s get flotilla --all-namespaces\n\n",
 			cluster.Kubeconfig, harness.Program(t, "kubectl"))
@@ -84,14 +70,14 @@ type story struct {
 	complete bool
 }
 
-// tell plays a part. What the part started keeps running until t ends.
-func (p part) tell(t harness.T, cluster *harness.Cluster) (s story) {
+// tell plays a suite's part. What the part started keeps running until t ends.
+func tell(t harness.T, cluster *harness.Cluster, suite suites.Suite) (s story) {
 	var text bytes.Buffer
-	fmt.Fprintf(&text, "\n======== %s\n", p.title)
+	fmt.Fprintf(&text, "\n======== %s %s\n", suite.Operator, suite.Purpose)
 	done := make(chan struct{})
 	go func() {
 		defer close(done) // A failure ends this goroutine.
-		p.play(t, harness.Stage{Cluster: cluster, Out: &text})
+		suite.Demo(t, harness.Stage{Cluster: cluster, Out: &text})
 		s.complete = true
 	}()
 	<-done

@@ -1,4 +1,4 @@
-// Command e2e installs the five operators on a throw-away node. Run it with 'make e2e'.
+// Command e2e installs the operators on a throw-away node. Run it with 'make e2e'.
 package main
 
 import (

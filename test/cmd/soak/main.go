@@ -14,15 +14,9 @@ import (
 	"sync"
 	"syscall"
 
-	"flotilla.dev/test/classifier"
-	"flotilla.dev/test/dns"
-	"flotilla.dev/test/infra"
-	"flotilla.dev/test/microvm"
 	"flotilla.dev/test/soak"
-	"flotilla.dev/test/storage"
+	"flotilla.dev/test/suites"
 )
-
-var scenarios = []soak.Scenario{microvm.Soak, classifier.Soak, classifier.SoakWithAgents, dns.Soak, storage.Soak, infra.Soak}
 
 func main() {
 	var options soak.Options
@@ -35,18 +29,22 @@ func main() {
 	}
 }
 
+func scenarios(operators []string) (all []soak.Scenario, err error) {
+	chosen, err := suites.Choose(operators)
+	for _, suite := range chosen {
+		all = append(all, suite.Soaks...)
+	}
+	return all, err
+}
+
 func run(options soak.Options, operators []string) error {
 	if options.Faults < 1 {
 		return fmt.Errorf("the number of faults must be at least 1, not %d", options.Faults)
 	}
-	for _, operator := range operators {
-		if !slices.ContainsFunc(scenarios, func(s soak.Scenario) bool { return s.Operator == operator }) {
-			return fmt.Errorf("there is no operator %q", operator)
-		}
+	chosen, err := scenarios(operators)
+	if err != nil {
+		return err
 	}
-	chosen := slices.DeleteFunc(slices.Clone(scenarios), func(s soak.Scenario) bool {
-		return len(operators) > 0 && !slices.Contains(operators, s.Operator)
-	})
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 

@@ -14,7 +14,9 @@ import (
 var shortRun = soak.Options{Faults: 15, Seed: 1}
 
 func TestShortSoak(t *testing.T) {
-	for _, scenario := range scenarios {
+	all, err := scenarios(nil)
+	require.NoError(t, err)
+	for _, scenario := range all {
 		t.Run(scenario.String(), func(t *testing.T) {
 			if scenario.Operator == storage.Soak.Operator {
 				roottest.Require(t)
