@@ -5,23 +5,37 @@ package charts
 import (
 	"bytes"
 	"fmt"
+	"io/fs"
+	"os"
 	"os/exec"
-	"path/filepath"
+	"path"
 
 	"flotilla.dev/pkg/manifest"
+	"flotilla.dev/test/harness"
 )
 
 // Namespace returns the one that an operator's kustomizations install into. storage-operator
 // has its own, because its agents, on every node, may read the Secrets there.
 func Namespace(operator string) string {
 	if operator == "storage-operator" {
-		return "flotilla-storage"
+		return harness.StorageNamespace
 	}
-	return "flotilla-system"
+	return harness.SystemNamespace
 }
 
-// Operators names the charts.
-var Operators = []string{"microvm-operator", "classifier-operator", "dns-monitor", "storage-operator", "infra-operator"}
+// Operators names the checkout's folders that hold a main.go, as the Makefile does. Each has a chart.
+var Operators = findOperators()
+
+func findOperators() (operators []string) {
+	mains, err := fs.Glob(os.DirFS(harness.Path()), "*/main.go")
+	if err != nil || len(mains) == 0 {
+		panic("there are no operators in " + harness.Path())
+	}
+	for _, main := range mains {
+		operators = append(operators, path.Dir(main))
+	}
+	return operators
+}
 
 // Variant is a kustomize component, with an overlay that adds it to config/default.
 type Variant struct {
@@ -39,11 +53,11 @@ func Variants(operator string) []Variant {
 	return variants
 }
 
-// Render returns the objects of a chart in the checkout at root. Later flags override the namespace.
-func Render(root, operator, release string, flags ...string) ([]manifest.Document, error) {
-	args := append([]string{"template", release, filepath.Join(root, "charts", operator), "--namespace", Namespace(operator)}, flags...)
+// Render returns the objects of a chart. Later flags override the namespace.
+func Render(operator, release string, flags ...string) ([]manifest.Document, error) {
+	args := append([]string{"template", release, harness.Path("charts", operator), "--namespace", Namespace(operator)}, flags...)
 	var stderr bytes.Buffer
-	helm := exec.Command(filepath.Join(root, ".cache", "bin", "helm"), args...)
+	helm := exec.Command(harness.Path(".cache", "bin", "helm"), args...)
 	helm.Stderr = &stderr
 	text, err := helm.Output()
 	if err != nil {

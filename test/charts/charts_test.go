@@ -3,6 +3,7 @@ package charts
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -40,7 +41,7 @@ func index(t *testing.T, documents []manifest.Document, err error) objects {
 
 func render(t *testing.T, operator string, flags ...string) objects {
 	t.Helper()
-	documents, err := Render(harness.Path(), operator, operator, flags...)
+	documents, err := Render(operator, operator, flags...)
 	return index(t, documents, err)
 }
 
@@ -84,6 +85,14 @@ func TestLint(t *testing.T) {
 		result := harness.Command{Path: harness.Program(t, "helm"), Args: args}.Run(t)
 		require.Zero(t, result.ExitCode, result.Stdout)
 	})
+}
+
+func TestEachOperatorHasAnImage(t *testing.T) {
+	dockerfile, err := os.ReadFile(harness.Path("Dockerfile"))
+	require.NoError(t, err)
+	for _, operator := range Operators {
+		require.Regexp(t, fmt.Sprintf(`AS %[1]s\n(.+\n)*COPY \$TARGETARCH/%[1]s /%[1]s\nENTRYPOINT \["/%[1]s"\]`, operator), string(dockerfile))
+	}
 }
 
 func TestKustomizationsInstallWhatChartsDo(t *testing.T) {
@@ -156,7 +165,7 @@ func TestBadValuesAreRefused(t *testing.T) {
 		{"dns-monitor", "proxies.ci.port=443", "port"},
 		{"dns-monitor", "proxies.ci.ports.api=8443", "the agent itself listens on 8443"},
 	} {
-		_, err := Render(harness.Path(), c.operator, c.operator, "--set", c.values)
+		_, err := Render(c.operator, c.operator, "--set", c.values)
 		require.ErrorContains(t, err, c.cause, c.values)
 	}
 }

@@ -38,7 +38,7 @@ func testReleasesShareCRDs(t *testing.T, cluster *harness.Cluster) {
 func testRestrictedLevel(t *testing.T, cluster *harness.Cluster) {
 	cluster.Apply(t, "", "{apiVersion: v1, kind: Namespace, metadata: {name: strict, labels: {pod-security.kubernetes.io/warn: restricted}}}")
 	for _, operator := range Operators {
-		documents, err := Render(harness.Path(), operator, awkwardRelease, append(everything(operator), "--namespace", "strict", "--set", "crds.install=false")...)
+		documents, err := Render(operator, awkwardRelease, append(everything(operator), "--namespace", "strict", "--set", "crds.install=false")...)
 		require.NoError(t, err)
 		var restricted, privileged string
 		for _, document := range documents {

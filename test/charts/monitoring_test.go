@@ -19,9 +19,24 @@ import (
 var (
 	declaration = regexp.MustCompile(`(?:Name:\s+|NewDesc\()"(flotilla_\w+)"`)
 	// notMetrics matches a query's selectors, ranges, groupings and function names.
-	notMetrics = regexp.MustCompile(`\{[^}]*\}|\[[^\]]*\]|\w+ by \([^)]*\)|\w+\(`)
-	identifier = regexp.MustCompile(`[a-zA-Z_]\w*`)
+	notMetrics  = regexp.MustCompile(`\{[^}]*\}|\[[^\]]*\]|\w+ by \([^)]*\)|\w+\(`)
+	jobSelector = regexp.MustCompile(`job=~\\?"([^"\\]+)`)
+	identifier  = regexp.MustCompile(`[a-zA-Z_]\w*`)
 )
+
+func TestSharedAlertsAndPanelsSelectEveryOperator(t *testing.T) {
+	for _, file := range []string{"alerts.yaml", "dashboard.json"} {
+		text, err := os.ReadFile(harness.Path("monitoring", file))
+		require.NoError(t, err)
+		selectors := jobSelector.FindAllStringSubmatch(string(text), -1)
+		require.NotEmpty(t, selectors, file)
+		for _, selector := range selectors {
+			for _, operator := range Operators {
+				require.Regexp(t, "^("+selector[1]+")$", operator, "a job selector in monitoring/%s", file)
+			}
+		}
+	}
+}
 
 // testMetricsExist checks every name in the alerts and the dashboard.
 func testMetricsExist(t *testing.T, cluster *harness.Cluster) {
@@ -40,7 +55,7 @@ func testMetricsExist(t *testing.T, cluster *harness.Cluster) {
 		require.Empty(t, sets.List(named.Difference(known)))
 		for _, operator := range Operators {
 			short, _, _ := strings.Cut(operator, "-")
-			require.Contains(t, strings.Join(sets.List(named), " "), "flotilla_"+short+"_")
+			require.Contains(t, strings.Join(sets.List(named), " "), "flotilla_"+short+"_", "the alerts and the dashboard each need a metric of %s", operator)
 		}
 	}
 }
@@ -85,7 +100,7 @@ func declaredMetrics(t *testing.T) sets.Set[string] {
 	return names
 }
 
-// libraryMetrics returns what a running manager serves once it has reconciled, which includes all that the five share.
+// libraryMetrics returns what a running manager serves once it has reconciled, which includes all that the operators share.
 func libraryMetrics(t *testing.T, cluster *harness.Cluster) sets.Set[string] {
 	const operator = "infra-operator"
 	cluster.Install(t, operator)

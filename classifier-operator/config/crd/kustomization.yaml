@@ -1,3 +1,4 @@
+# Generated from the chart by 'make generate'. Do not edit.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -36,11 +37,12 @@ type object struct {
 func writeKustomizations(operator string) error {
 	config := filepath.Join(operator, "config")
 	roles, rolesErr := objectsOf(manifest.ReadFile(filepath.Join(config, "rbac", "role.yaml"), nil))
-	defaults, err := objectsOf(charts.Render(".", operator, operator, "--set", "crds.install=false"))
+	defaults, err := objectsOf(charts.Render(operator, operator, "--set", "crds.install=false"))
 	if err := errors.Join(rolesErr, err); err != nil {
 		return err
 	}
 	err = errors.Join(
+		writeCRDList(filepath.Join(config, "crd")),
 		writeFile(filepath.Join(config, "rbac", "kustomization.yaml"), kustomization+fmt.Sprintf(rbacBody, operator, charts.Namespace(operator))),
 		writeFile(filepath.Join(config, "default", "namespace.yaml"), fmt.Sprintf(namespace, charts.Namespace(operator))),
 		writeDirectory(filepath.Join(config, "default"), kustomization+defaultBody, defaults, roles),
@@ -51,9 +53,21 @@ func writeKustomizations(operator string) error {
 	return err
 }
 
+func writeCRDList(dir string) error {
+	crds, err := os.ReadDir(filepath.Join(dir, "bases"))
+	if err != nil {
+		return err
+	}
+	text := []byte(kustomization + "resources:\n")
+	for _, crd := range crds {
+		text = fmt.Appendf(text, "- bases/%s\n", crd.Name())
+	}
+	return writeFile(filepath.Join(dir, "kustomization.yaml"), string(text))
+}
+
 // writeVariant expresses added objects and changed replicas. The charts' tests catch any other difference.
 func writeVariant(operator string, variant charts.Variant, defaults []object) error {
-	objects, err := objectsOf(charts.Render(".", operator, operator, "--set", "crds.install=false,"+variant.Values))
+	objects, err := objectsOf(charts.Render(operator, operator, "--set", "crds.install=false,"+variant.Values))
 	if err != nil {
 		return err
 	}

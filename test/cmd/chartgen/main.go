@@ -1,5 +1,5 @@
-// Command chartgen writes the shared values and the schema of each chart, and
-// then the kustomizations that install the same. Run it with 'make generate'.
+// Command chartgen writes the links, the shared values and the schema of each chart,
+// and then the kustomizations that install the same. Run it with 'make generate'.
 package main
 
 import (
@@ -16,17 +16,33 @@ import (
 	"flotilla.dev/test/charts"
 )
 
-const sharedValuesMark = "\n# The rest is the same in every chart. It is generated from charts/library/shared-values.yaml.\n\n"
+const sharedValuesMark = "# The rest is the same in every chart. It is generated from charts/library/shared-values.yaml.\n"
 
 func main() {
 	for _, operator := range charts.Operators {
-		for _, write := range []func(string) error{writeValues, writeSchema, writeKustomizations} {
+		for _, write := range []func(string) error{writeLinks, writeValues, writeSchema, writeKustomizations} {
 			if err := write(operator); err != nil {
 				fmt.Fprintf(os.Stderr, "chartgen: %s: %v\n", operator, err)
 				os.Exit(1)
 			}
 		}
 	}
+}
+
+// writeLinks leads a chart to the library, and to its operator's CRDs and roles.
+func writeLinks(operator string) (err error) {
+	config := filepath.Join("..", "..", "..", operator, "config")
+	for name, target := range map[string]string{
+		"charts/library":  filepath.Join("..", "..", "library"),
+		"files/crds":      filepath.Join(config, "crd", "bases"),
+		"files/role.yaml": filepath.Join(config, "rbac", "role.yaml"),
+	} {
+		link := filepath.Join("charts", operator, name)
+		if old, _ := os.Readlink(link); old != target {
+			err = errors.Join(err, os.RemoveAll(link), os.MkdirAll(filepath.Dir(link), 0o755), os.Symlink(target, link))
+		}
+	}
+	return err
 }
 
 // readParts returns the library's part of a file, and the chart's own.
@@ -42,7 +58,8 @@ func writeValues(operator string) error {
 		return err
 	}
 	own, _, _ = strings.Cut(own, sharedValuesMark)
-	return writeFile(filepath.Join("charts", operator, "values.yaml"), own+sharedValuesMark+strings.ReplaceAll(shared, "OPERATOR", operator))
+	head := strings.TrimLeft(strings.TrimSpace(own)+"\n\n"+sharedValuesMark, "\n")
+	return writeFile(filepath.Join("charts", operator, "values.yaml"), head+"\n"+strings.ReplaceAll(shared, "OPERATOR", operator))
 }
 
 func writeSchema(operator string) error {
