@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -39,17 +40,21 @@ var Workload = scale.Workload{Objects: "Infras", Usual: 10, Start: func(t harnes
 	a := startAccount(t, cluster, cloudsim.StartMoto(t).NewAccount(t))
 	a.addPrices("prices", 60)
 	made := 0
+	add := func(count int) time.Duration {
+		made += count
+		key := fmt.Sprint("upto-", made)
+		return a.TimeUntilAll(t, &infrav1.InfraList{}, a.namespace, count, func() { a.addFleet(key, count, 5) }, func(event watch.EventType, infra client.Object) bool {
+			return strings.HasPrefix(infra.GetName(), key+"-") && harness.IsReady(event, infra)
+		})
+	}
 	return scale.Fleet{
-		Cluster: cluster, Manager: a.manager,
-		Add: func(count int) time.Duration {
-			made += count
-			return a.TimeUntilAll(t, &infrav1.InfraList{}, a.namespace, count, func() { a.addFleet(fmt.Sprint("upto-", made), count, 5) }, harness.IsReady)
-		},
+		Cluster: cluster, Manager: a.manager, Add: add,
 		Inspect: func() []harness.Figure {
 			plan := a.planCommand(a.example())
 			return []harness.Figure{
 				{Measure: "`plan`", Value: plan.Time(t, 3).Seconds(), Unit: "s"},
 				{Measure: "cloud calls per settled pass", Value: a.callsPerPass(1), AtMost: new(5.0), Predecessor: harness.FromSource(harness.Count(12 * made))},
+				{Measure: "one more is Ready", Value: add(1).Seconds(), Unit: "s"},
 			}
 		},
 		Clear: func() {

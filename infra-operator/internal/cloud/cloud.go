@@ -8,8 +8,9 @@ import (
 
 // Provider is one region of one cloud. Its errors are *Error whenever the cloud answered.
 type Provider interface {
-	// List returns everything with the cluster's tag, or fails.
-	List(ctx context.Context, cluster string) (Inventory, error)
+	// List returns everything with the cluster's tag, or fails. Given some
+	// owners, it may leave out the resources of all others.
+	List(ctx context.Context, cluster string, owners ...string) (Inventory, error)
 	// Flavor describes an instance type.
 	Flavor(ctx context.Context, name string) (Flavor, error)
 	// Image describes an image, which is Absent unless it can be launched.

@@ -8,8 +8,11 @@ import (
 	"strings"
 )
 
-// ClusterTag is the tag by which resources are listed.
-const ClusterTag = "flotilla:cluster"
+// The tags by which resources are listed.
+const (
+	ClusterTag = "flotilla:cluster"
+	OwnerTag   = "flotilla:uid"
+)
 
 // RootDevice is the device tag of a root volume.
 const RootDevice = "root"
@@ -59,7 +62,7 @@ func parseSlot(text string) (slot Slot) {
 
 func (t *Tags) text() map[string]*string {
 	return map[string]*string{
-		ClusterTag: &t.Cluster, "flotilla:uid": &t.Owner, "flotilla:roles": &t.Roles,
+		ClusterTag: &t.Cluster, OwnerTag: &t.Owner, "flotilla:roles": &t.Roles,
 		"flotilla:device": &t.Device, "flotilla:token": &t.Token, "Name": &t.Name,
 	}
 }

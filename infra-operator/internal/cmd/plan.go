@@ -99,7 +99,7 @@ func planInput(ctx context.Context, here site.Site, infra *infrav1.Infra) (plann
 	if err != nil {
 		return planner.Input{}, err
 	}
-	listed, err := provider.List(ctx, here.Cluster)
+	listed, err := provider.List(ctx, here.Cluster, string(infra.UID))
 	if err != nil {
 		return planner.Input{}, fmt.Errorf("cannot list region %s: %w", here.Region(infra), err)
 	}

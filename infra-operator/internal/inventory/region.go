@@ -30,7 +30,8 @@ type Listing struct {
 	Err error
 }
 
-// Region polls one region for all the Infras in it.
+// Region polls one region for all the Infras in it. It lists everything once a
+// period, and in between only the resources of the Infras that are watching.
 type Region struct {
 	cloud.Provider
 	Catalog Catalog
@@ -39,9 +40,11 @@ type Region struct {
 	stop  context.CancelFunc
 	nudge chan struct{}
 
-	mu       sync.Mutex
-	byOwner  map[string]cloud.Inventory
+	mu      sync.Mutex
+	byOwner map[string]cloud.Inventory
+	// at is the time of the last listing of everything, and laterAt that of each owner's since.
 	at       time.Time
+	laterAt  map[string]time.Time
 	failures int
 	err      error
 	members  map[types.NamespacedName]member
@@ -57,7 +60,7 @@ type member struct {
 func (r *Region) Listing(owner types.UID) Listing {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return Listing{Inventory: r.byOwner[string(owner)], At: r.at, Err: r.err}
+	return Listing{Inventory: r.byOwner[string(owner)], At: cmp.Or(r.laterAt[string(owner)], r.at), Err: r.err}
 }
 
 // Watch says whether an Infra waits for the listing to change.
@@ -72,34 +75,44 @@ func (r *Region) Watch(name types.NamespacedName, watching bool) {
 }
 
 func (r *Region) run(ctx context.Context, cluster string, period time.Duration) {
-	for lastSync := (time.Time{}); ctx.Err() == nil; {
+	for syncDue := (time.Time{}); ctx.Err() == nil; {
 		started := time.Now()
-		inventory, err := r.List(ctx, cluster)
-		everybody := time.Since(lastSync) >= period
-		if everybody {
-			lastSync = started
+		var owners []string
+		if started.Before(syncDue) {
+			owners = r.watchers()
 		}
-		r.publish(started, ByOwner(inventory, cluster), err, everybody)
-		r.pause(ctx, started, time.Now(), period)
+		inventory, err := r.List(ctx, cluster, owners...)
+		if err == nil && owners == nil {
+			syncDue = started.Add(period)
+		}
+		r.publish(started, owners, ByOwner(inventory, cluster), err)
+		r.pause(ctx, syncDue)
 	}
 }
 
-func (r *Region) pause(ctx context.Context, started, ended time.Time, period time.Duration) {
-	for {
-		next := started.Add(period)
-		r.mu.Lock()
-		for _, m := range r.members {
-			if m.watching {
-				next = time.Time{}
-			}
+func (r *Region) watchers() (owners []string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, m := range r.members {
+		if m.watching {
+			owners = append(owners, string(m.uid))
 		}
-		if r.failures > 0 {
-			next = ended.Add(min(watchInterval<<min(r.failures-1, 5), maxErrorInterval))
-		}
-		r.mu.Unlock()
+	}
+	return owners
+}
+
+func (r *Region) pause(ctx context.Context, syncDue time.Time) {
+	r.mu.Lock()
+	failures := r.failures
+	r.mu.Unlock()
+	select {
+	case <-time.After(min(watchInterval<<min(max(failures-1, 0), 5), maxErrorInterval)):
+	case <-ctx.Done():
+	}
+	for failures == 0 && r.watchers() == nil {
 		select {
 		case <-r.nudge:
-		case <-time.After(max(time.Until(next), time.Until(ended.Add(watchInterval)))):
+		case <-time.After(time.Until(syncDue)):
 			return
 		case <-ctx.Done():
 			return
@@ -107,20 +120,27 @@ func (r *Region) pause(ctx context.Context, started, ended time.Time, period tim
 	}
 }
 
-// publish wakes the Infras that are watching or whose resources have changed.
-func (r *Region) publish(at time.Time, byOwner map[string]cloud.Inventory, err error, everybody bool) {
+// publish stores a listing of some owners or, if they are nil, of all. It wakes the Infras that have news.
+func (r *Region) publish(at time.Time, owners []string, byOwner map[string]cloud.Inventory, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	before, wasFailing := r.byOwner, r.err != nil
-	if err == nil {
-		r.byOwner, r.at, r.failures, r.err = byOwner, at, 0, nil
-	} else if r.failures++; r.failures > errorsTolerated && (r.err == nil || cloud.AnswerOf(r.err) != cloud.AnswerOf(err)) {
-		r.err = err // The first of its kind stays: the text varies, and ends up in status.
+	wasFailing := r.err != nil
+	switch {
+	case err != nil:
+		if r.failures++; r.failures > errorsTolerated && (r.err == nil || cloud.AnswerOf(r.err) != cloud.AnswerOf(err)) {
+			r.err = err // The first of its kind stays: the text varies, and ends up in status.
+		}
+	case owners == nil:
+		r.byOwner, r.at, r.laterAt, r.failures, r.err = byOwner, at, map[string]time.Time{}, 0, nil
+	default:
+		for _, owner := range owners {
+			r.byOwner[owner], r.laterAt[owner] = byOwner[owner], at
+		}
+		r.failures, r.err = 0, nil
 	}
-	everybody = everybody || before == nil || wasFailing != (r.err != nil)
+	everybody := owners == nil && err == nil || wasFailing != (r.err != nil)
 	for name, m := range r.members {
-		old, current := before[string(m.uid)], r.byOwner[string(m.uid)]
-		if everybody || m.watching || !slices.Equal(old.Instances, current.Instances) || !slices.Equal(old.Volumes, current.Volumes) {
+		if everybody || m.watching || r.laterAt[string(m.uid)].Equal(at) {
 			r.wake(name)
 		}
 	}

@@ -12,21 +12,54 @@ import (
 	"flotilla.dev/infra-operator/internal/cloud"
 )
 
-// idsPerCall is the most IDs that a describe takes, and also fits one page.
-const idsPerCall = 100
+const (
+	// idsPerCall is the most IDs that a describe takes, and also fits one page.
+	idsPerCall = 100
+	// maxOwners is the most that are listed apart, at two calls each.
+	maxOwners = 5
+)
+
+type tagFilter = ecs.ListTagResourcesRequestTag
 
 // List finds IDs first, because describes that filter by tag stop at 1,000 results.
-func (p *provider) List(ctx context.Context, cluster string) (inventory cloud.Inventory, err error) {
-	if inventory.Instances, err = describeTagged(ctx, p, "instance", cluster, p.instances); err != nil {
+func (p *provider) List(ctx context.Context, cluster string, owners ...string) (inventory cloud.Inventory, err error) {
+	tags := []*tagFilter{{Key: new(cloud.ClusterTag), Value: &cluster}}
+	if 0 < len(owners) && len(owners) <= maxOwners {
+		tags = nil
+		for _, owner := range owners {
+			tags = append(tags, &tagFilter{Key: new(cloud.OwnerTag), Value: &owner})
+		}
+	}
+	if inventory.Instances, err = describeTagged(ctx, p, "instance", tags, p.instances); err != nil {
 		return cloud.Inventory{}, err
 	}
-	inventory.Volumes, err = describeTagged(ctx, p, "disk", cluster, p.disks)
+	inventory.Volumes, err = describeTagged(ctx, p, "disk", tags, p.disks)
 	return inventory, err
 }
 
-func describeTagged[T any](ctx context.Context, p *provider, kind, cluster string, describe func(context.Context, ...string) ([]T, error)) (all []T, err error) {
+// describeTagged returns the resources that have any of the tags.
+func describeTagged[T any](ctx context.Context, p *provider, kind string, tags []*tagFilter, describe func(context.Context, ...string) ([]T, error)) (all []T, err error) {
 	var ids []string
-	request := &ecs.ListTagResourcesRequest{RegionId: p.region, ResourceType: &kind, Tag: []*ecs.ListTagResourcesRequestTag{{Key: new(cloud.ClusterTag), Value: &cluster}}}
+	for _, wanted := range tags {
+		some, err := p.taggedIDs(ctx, kind, wanted)
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, some...)
+	}
+	slices.Sort(ids)
+	for chunk := range slices.Chunk(slices.Compact(ids), idsPerCall) {
+		some, err := describe(ctx, chunk...)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, some...)
+	}
+	return all, nil
+}
+
+func (p *provider) taggedIDs(ctx context.Context, kind string, wanted *tagFilter) (ids []string, err error) {
+	request := &ecs.ListTagResourcesRequest{RegionId: p.region, ResourceType: &kind, Tag: []*tagFilter{wanted}}
 	for more := true; more; more = tea.StringValue(request.NextToken) != "" {
 		page, err := call(ctx, p, p.ecs.ListTagResourcesWithContext, request)
 		if err != nil {
@@ -40,15 +73,7 @@ func describeTagged[T any](ctx context.Context, p *provider, kind, cluster strin
 		}
 		request.NextToken = page.Body.NextToken
 	}
-	slices.Sort(ids)
-	for chunk := range slices.Chunk(slices.Compact(ids), idsPerCall) {
-		some, err := describe(ctx, chunk...)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, some...)
-	}
-	return all, nil
+	return ids, nil
 }
 
 func (p *provider) check(ctx context.Context, action cloud.Action) (err error) {
