@@ -5,8 +5,6 @@ import (
 	"net"
 	"net/netip"
 	"time"
-
-	"golang.org/x/time/rate"
 )
 
 const (
@@ -30,12 +28,7 @@ func DialTCP(ctx context.Context, address netip.AddrPort) bool {
 
 // firstReachable probes candidates at once and returns the first, in their
 // order, that answers; if none does, the address is invalid.
-func (s *Selector) firstReachable(ctx context.Context, limiter *rate.Limiter, candidates []netip.Addr, port uint16) netip.Addr {
-	for range candidates {
-		if limiter.Wait(ctx) != nil {
-			return netip.Addr{}
-		}
-	}
+func (s *Selector) firstReachable(ctx context.Context, candidates []netip.Addr, port uint16) netip.Addr {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	type reply struct {

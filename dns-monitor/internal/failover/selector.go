@@ -3,6 +3,7 @@
 package failover
 
 import (
+	"cmp"
 	"context"
 	"net/netip"
 	"slices"
@@ -11,9 +12,10 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
-	"golang.org/x/time/rate"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
+
+	"flotilla.dev/dns-monitor/internal/schedule"
 )
 
 const (
@@ -50,7 +52,7 @@ type Selector struct {
 	ctx           context.Context
 	probe         Probe
 	changed       func()
-	first, checks *rate.Limiter
+	first, checks *schedule.Queue
 
 	mu      sync.Mutex
 	watched map[ID]*watch
@@ -58,6 +60,7 @@ type Selector struct {
 
 type watch struct {
 	target Target
+	ctx    context.Context
 	stop   context.CancelFunc
 	// inUse is invalid until the first probes have ended.
 	inUse netip.Addr
@@ -70,8 +73,8 @@ func NewSelector(ctx context.Context, probe Probe, changed func()) *Selector {
 		ctx:     ctx,
 		probe:   probe,
 		changed: changed,
-		first:   rate.NewLimiter(firstProbesPerSecond, firstProbeBurst),
-		checks:  rate.NewLimiter(checksPerSecond, 1),
+		first:   schedule.NewQueue(ctx, firstProbesPerSecond, firstProbeBurst),
+		checks:  schedule.NewQueue(ctx, checksPerSecond, 1),
 	}
 }
 
@@ -114,45 +117,55 @@ func (s *Selector) watchFor(target Target) *watch {
 		return old
 	}
 	ctx, stop := context.WithCancel(s.ctx)
-	w := &watch{target: target, stop: stop}
+	w := &watch{target: target, ctx: ctx, stop: stop}
 	if !known && slices.Contains(target.Candidates, target.Previous) {
 		w.inUse = target.Previous // The choice from before a restart.
+		s.check(w, w.inUse, 0, time.Now())
+		return w
 	}
-	go s.run(ctx, w, w.inUse)
+	s.find(s.first, w, 0, target.Candidates, func(found netip.Addr, _ time.Time) {
+		s.use(w, cmp.Or(found, target.Candidates[0]))
+	})
 	return w
 }
 
-func (s *Selector) run(ctx context.Context, w *watch, inUse netip.Addr) {
-	candidates, port := w.target.Candidates, w.target.Port
-	if !inUse.IsValid() {
-		if inUse = s.firstReachable(ctx, s.first, candidates, port); !inUse.IsValid() {
-			inUse = candidates[0]
+// find probes candidates after a delay, and tells then the first that is
+// reachable, if any is, and when the probes began.
+func (s *Selector) find(queue *schedule.Queue, w *watch, delay time.Duration, candidates []netip.Addr, then func(found netip.Addr, began time.Time)) {
+	queue.After(w.ctx, delay, len(candidates), func() {
+		began := time.Now()
+		if found := s.firstReachable(w.ctx, candidates, w.target.Port); w.ctx.Err() == nil {
+			then(found, began)
 		}
-		s.use(w, inUse)
-	}
-	ticker := time.NewTicker(checkInterval)
-	defer ticker.Stop()
-	for failures := 0; ; {
-		select {
-		case <-ctx.Done():
+	})
+}
+
+// check probes the address in use one interval after the last time, and goes on doing so.
+func (s *Selector) check(w *watch, inUse netip.Addr, failures int, last time.Time) {
+	s.find(s.checks, w, time.Until(last.Add(checkInterval)), []netip.Addr{inUse}, func(found netip.Addr, began time.Time) {
+		switch {
+		case found.IsValid():
+			s.check(w, inUse, 0, began)
+		case failures+1 < failuresToMove:
+			s.check(w, inUse, failures+1, began)
+		default:
+			s.failOver(w, inUse, began)
+		}
+	})
+}
+
+func (s *Selector) failOver(w *watch, inUse netip.Addr, checked time.Time) {
+	candidates := w.target.Candidates
+	at := slices.Index(candidates, inUse)
+	s.find(s.checks, w, 0, slices.Concat(candidates[at+1:], candidates[:at]), func(next netip.Addr, _ time.Time) {
+		if !next.IsValid() {
+			s.check(w, inUse, failuresToMove, checked)
 			return
-		case <-ticker.C:
 		}
-		if s.firstReachable(ctx, s.checks, []netip.Addr{inUse}, port).IsValid() {
-			failures = 0
-			continue
-		}
-		if failures++; failures < failuresToMove {
-			continue
-		}
-		at := slices.Index(candidates, inUse)
-		if next := s.firstReachable(ctx, s.checks, slices.Concat(candidates[at+1:], candidates[:at]), port); next.IsValid() {
-			log.FromContext(ctx).Info("Failing over", "domain", w.target.Domain, "listener", w.target.Listener, "from", inUse, "to", next)
-			failovers.WithLabelValues(w.target.Listener).Inc()
-			inUse, failures = next, 0
-			s.use(w, inUse)
-		}
-	}
+		log.FromContext(w.ctx).Info("Failing over", "domain", w.target.Domain, "listener", w.target.Listener, "from", inUse, "to", next)
+		failovers.WithLabelValues(w.target.Listener).Inc()
+		s.use(w, next)
+	})
 }
 
 func (s *Selector) use(w *watch, address netip.Addr) {
@@ -160,4 +173,5 @@ func (s *Selector) use(w *watch, address netip.Addr) {
 	w.inUse = address
 	s.mu.Unlock()
 	s.changed()
+	s.check(w, address, 0, time.Now())
 }

@@ -8,15 +8,13 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
-	"golang.org/x/time/rate"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"flotilla.dev/dns-monitor/api/v1alpha1"
+	"flotilla.dev/dns-monitor/internal/schedule"
 )
 
-// Look-ups are limited by rate and not by number, so that those that wait for a
-// dead server take nothing from the others.
 const (
 	lookupsPerSecond = 1000
 	lookupBurst      = 50
@@ -32,7 +30,7 @@ type Tracker struct {
 	ctx     context.Context
 	changed func(types.NamespacedName)
 	// A new route's look-up does not queue behind the repeats of thousands of others.
-	first, repeats *rate.Limiter
+	first, repeats *schedule.Queue
 
 	mu     sync.Mutex
 	routes map[types.NamespacedName]*tracked
@@ -50,8 +48,8 @@ func NewTracker(ctx context.Context, changed func(types.NamespacedName)) *Tracke
 	return &Tracker{
 		ctx:     ctx,
 		changed: changed,
-		first:   rate.NewLimiter(lookupsPerSecond, lookupBurst),
-		repeats: rate.NewLimiter(lookupsPerSecond, lookupBurst),
+		first:   schedule.NewQueue(ctx, lookupsPerSecond, lookupBurst),
+		repeats: schedule.NewQueue(ctx, lookupsPerSecond, lookupBurst),
 		routes:  map[types.NamespacedName]*tracked{},
 	}
 }
@@ -70,7 +68,7 @@ func (t *Tracker) Follow(route types.NamespacedName, job Job, unresolvedSince ti
 	ctx, stop := context.WithCancel(t.ctx)
 	entry := &tracked{job: job, stop: stop}
 	t.routes[route] = entry
-	go t.repeat(ctx, route, entry, unresolvedSince)
+	t.first.After(ctx, 0, 1, func() { t.lookUp(ctx, route, entry, unresolvedSince) })
 	return nil
 }
 
@@ -84,26 +82,22 @@ func (t *Tracker) Forget(route types.NamespacedName) {
 	}
 }
 
-func (t *Tracker) repeat(ctx context.Context, route types.NamespacedName, entry *tracked, unresolvedSince time.Time) {
-	for limiter := t.first; limiter.Wait(ctx) == nil; limiter = t.repeats {
-		result, ttl := entry.job.run(ctx)
-		if ctx.Err() != nil {
-			return
-		}
-		lookups.WithLabelValues(result.Reason()).Inc()
-		if t.store(entry, &result) {
-			t.changed(route)
-		}
-		delay := entry.job.retryDelay(time.Since(unresolvedSince))
-		if result.Reason() == v1alpha1.ReasonResolved {
-			delay = entry.job.refreshDelay(ttl)
-			unresolvedSince = time.Now().Add(delay)
-		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(delay):
-		}
+// lookUp runs a job once, and schedules the next time.
+func (t *Tracker) lookUp(ctx context.Context, route types.NamespacedName, entry *tracked, unresolvedSince time.Time) {
+	result, ttl := entry.job.run(ctx)
+	if ctx.Err() != nil {
+		return
 	}
+	lookups.WithLabelValues(result.Reason()).Inc()
+	if t.store(entry, &result) {
+		t.changed(route)
+	}
+	delay := entry.job.retryDelay(time.Since(unresolvedSince))
+	if result.Reason() == v1alpha1.ReasonResolved {
+		delay = entry.job.refreshDelay(ttl)
+		unresolvedSince = time.Now().Add(delay)
+	}
+	t.repeats.After(ctx, delay, 1, func() { t.lookUp(ctx, route, entry, unresolvedSince) })
 }
 
 func (t *Tracker) store(entry *tracked, result *Result) (changed bool) {
