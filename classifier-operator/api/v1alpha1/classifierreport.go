@@ -122,6 +122,7 @@ const (
 	ReasonUnreachable       Reason = "Unreachable"
 	ReasonForbidden         Reason = "Forbidden"
 	ReasonVersionNotServed  Reason = "VersionNotServed"
+	ReasonTooLarge          Reason = "TooLarge"
 	ReasonInvalidRule       Reason = "InvalidRule"
 	ReasonScriptError       Reason = "ScriptError"
 	ReasonAgentUnavailable  Reason = "AgentUnavailable"

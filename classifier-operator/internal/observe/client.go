@@ -3,7 +3,9 @@ package observe
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"net/http"
 	"sync"
 	"time"
 
@@ -32,12 +34,19 @@ type Client struct {
 	connection *remote.Connection
 	rest       rest.Interface
 	metadata   metadata.Interface
+	limits     limits
 	// resources maps each kind that was found to its *Resource.
 	resources sync.Map
 }
 
 // NewClient returns a Client without contacting the cluster.
 func NewClient(config *rest.Config) (*Client, error) {
+	return newClient(config, limits{reply: maxReplyMiB << 20, listing: maxListingMiB << 20})
+}
+
+func newClient(config *rest.Config, limits limits) (*Client, error) {
+	config = rest.CopyConfig(config)
+	config.Wrap(func(inner http.RoundTripper) http.RoundTripper { return boundedReplies{inner, limits.reply} })
 	connection, err := remote.Connect(config)
 	if err != nil {
 		return nil, err
@@ -50,7 +59,7 @@ func NewClient(config *rest.Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{Dynamic: dynamic.New(restClient), connection: connection, rest: restClient, metadata: metadataClient}, nil
+	return &Client{Dynamic: dynamic.New(restClient), connection: connection, rest: restClient, metadata: metadataClient, limits: limits}, nil
 }
 
 // Close closes the Client's sockets.
@@ -143,8 +152,12 @@ func (c *Client) listPages(ctx context.Context, query Query, detail Detail) (lis
 		return page, err
 	})
 	pages.PageBufferSize = 1
+	var size int64
 	err = pages.EachListItem(ctx, metav1.ListOptions{FieldSelector: query.Fields}, func(item runtime.Object) error {
 		object, err := newObject(item, detail)
+		if size += object.size(); size > c.limits.listing {
+			return errTooMuch
+		}
 		found.Objects = append(found.Objects, object)
 		return err
 	})
@@ -174,6 +187,9 @@ func (c *Client) watch(ctx context.Context, resource *Resource, query Query, det
 func describeRead(verb string, query Query, err error) *Problem {
 	if apierrors.IsBadRequest(err) && query.Fields != "" {
 		return Problemf(v1alpha1.ReasonInvalidRule, "the API server rejects the field selector for %s: %v", query.Kind.Kind, err)
+	}
+	if errors.Is(err, errTooMuch) {
+		return Problemf(v1alpha1.ReasonTooLarge, "the objects of kind %s take over %d MiB: narrow them with namespace or fieldFilters", query.Kind.Kind, maxListingMiB)
 	}
 	return Describe(fmt.Sprintf("cannot %s %s", verb, query.Kind.GroupKind()), err)
 }

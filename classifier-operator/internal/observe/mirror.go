@@ -42,6 +42,9 @@ type mirror struct {
 	changed func(types.NamespacedName)
 	stop    context.CancelFunc
 
+	// size is that of the objects. Only the mirror's goroutine uses it.
+	size int64
+
 	mu      sync.Mutex
 	problem *Problem
 	objects map[types.NamespacedName]*Object
@@ -162,6 +165,9 @@ func (m *mirror) follow(ctx context.Context, resource *Resource, resourceVersion
 		if event.Type != watch.Bookmark && m.apply(event.Type, object) {
 			m.changed(object.NamespacedName)
 		}
+		if m.size > m.watcher.client.limits.listing {
+			return errTooMuch
+		}
 	}
 	// client-go also reports a dropped connection as a watch that is already over.
 	if time.Since(began) < time.Second {
@@ -205,13 +211,16 @@ func (m *mirror) apply(event watch.EventType, object *Object) bool {
 	default:
 		m.objects[object.NamespacedName] = object
 	}
+	m.size += m.objects[object.NamespacedName].size() - old.size()
 	m.current = Listing{}
 	return true
 }
 
 func (m *mirror) replace(listing Listing, problem *Problem) {
 	objects := make(map[types.NamespacedName]*Object, len(listing.Objects))
+	m.size = 0
 	for _, object := range listing.Objects {
+		m.size += object.size()
 		objects[object.NamespacedName] = object
 	}
 	m.mu.Lock()

@@ -105,6 +105,9 @@ func Describe(what string, err error) *Problem {
 	if problem, ok := errors.AsType[*Problem](err); ok {
 		return problem
 	}
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return Problemf(v1alpha1.ReasonTooLarge, "%s: the reply is over %d MiB", what, maxReplyMiB)
+	}
 	if status, ok := errors.AsType[*apierrors.StatusError](err); ok {
 		reason, code := v1alpha1.ReasonUnreachable, int(status.ErrStatus.Code)
 		if code == http.StatusForbidden {
