@@ -22,6 +22,9 @@ import (
 
 // +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=clusters;machines,verbs=list;watch
 
+// deleteForMove is the annotation that clusterctl move puts on an original just before deleting it.
+const deleteForMove = "clusterctl.cluster.x-k8s.io/delete-for-move"
+
 // ownerName returns the name of the object's owner of a Cluster API kind, or "".
 func ownerName(object client.Object, kind string) string {
 	for _, owner := range object.GetOwnerReferences() {
@@ -64,8 +67,8 @@ func find[T any, O interface {
 	return object, err
 }
 
-// serves reports whether an object is this manager's to reconcile.
-func (s *shared) serves(object client.Object) bool {
+// Serves implements status.Sharer.
+func (s *shared) Serves(object client.Object) bool {
 	_, external := object.GetAnnotations()[clusterv1.ManagedByAnnotation]
 	return !external && predicates.MatchesWatchFilter(object, s.watchFilter)
 }
@@ -83,6 +86,11 @@ func (s *shared) notePause(object interface {
 	value, reason, message := metav1.ConditionFalse, clusterv1.NotPausedReason, ""
 	if paused {
 		value, reason, message = metav1.ConditionTrue, clusterv1.PausedReason, "Nothing is created or deleted until the pause ends"
+	}
+	// The Cluster's pause comes through another watch, which may lag or have lost the Cluster already.
+	if _, moved := object.GetAnnotations()[deleteForMove]; moved && object.GetDeletionTimestamp() != nil {
+		paused, value, reason = true, metav1.ConditionTrue, clusterv1.PausedReason
+		message = "This object has moved to another management cluster. If it has not, remove the annotation " + deleteForMove
 	}
 	if wasPaused := conditions.Get(object, clusterv1.PausedCondition).Status == metav1.ConditionTrue; wasPaused != paused {
 		s.recorder.Eventf(object, nil, corev1.EventTypeNormal, reason, "Pause", "%s", cmp.Or(message, "The pause has ended"))

@@ -47,8 +47,14 @@ func (r *MicrovmClusterReconciler) SetupWithManager(mgr ctrl.Manager) error {
 		}
 		return nil
 	})
+	// A write can reach the cache after the reconcile that should have undone it.
+	anyChange := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, infra client.Object) []ctrl.Request {
+		r.wakeSoon(client.ObjectKeyFromObject(infra))
+		return nil
+	})
 	return operator.NewController(mgr).
 		For(&infrav1.MicrovmCluster{}, builder.WithPredicates(predicates.IntentChanged())).
+		Watches(&infrav1.MicrovmCluster{}, anyChange).
 		Watches(&clusterv1.Cluster{}, handler.EnqueueRequestsFromMapFunc(by(byCluster, client.Object.GetName)), builder.WithPredicates(predicates.Changed(factsOf))).
 		Watches(&infrav1.MicrovmMachine{}, ofMachine, builder.WithPredicates(predicates.Changed(entryOf))).
 		WatchesMetadata(&corev1.Secret{}, handler.EnqueueRequestsFromMapFunc(by(bySecret, client.Object.GetName))).
@@ -63,7 +69,7 @@ func (r *MicrovmClusterReconciler) Reconcile(ctx context.Context, infra *infrav1
 	switch {
 	case err != nil:
 		return status.Retry(err)
-	case !r.serves(infra) || r.notePause(infra, cluster):
+	case !r.Serves(infra) || r.notePause(infra, cluster):
 		r.Forget(client.ObjectKeyFromObject(infra))
 		return status.Outcome{}
 	case infra.DeletionTimestamp != nil:

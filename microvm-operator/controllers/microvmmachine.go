@@ -3,7 +3,6 @@ package controllers
 import (
 	"context"
 	"errors"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -22,9 +21,6 @@ import (
 // +kubebuilder:rbac:groups=infrastructure.cluster.x-k8s.io,resources=microvmmachines,verbs=list;watch;patch
 // +kubebuilder:rbac:groups=infrastructure.cluster.x-k8s.io,resources=microvmmachines/status,verbs=patch
 
-// recheckInterval bounds the wait of an unready machine that no poller wakes. A recheck only reads memory.
-const recheckInterval = 30 * time.Second
-
 // MicrovmMachineReconciler keeps exactly one VM for each MicrovmMachine.
 type MicrovmMachineReconciler struct {
 	*shared
@@ -38,7 +34,7 @@ func (r *MicrovmMachineReconciler) Reconcile(ctx context.Context, machine *infra
 	if err != nil {
 		return status.Retry(err)
 	}
-	served := r.serves(machine)
+	served := r.Serves(machine)
 	if served {
 		family.label(machine)
 	}
@@ -55,9 +51,6 @@ func (r *MicrovmMachineReconciler) Reconcile(ctx context.Context, machine *infra
 		controllerutil.RemoveFinalizer(machine, infrav1.MachineFinalizer)
 	default:
 		outcome = r.place(ctx, machine, family, patcher)
-	}
-	if !machine.Status.Ready {
-		outcome = outcome.RetryWithin(recheckInterval)
 	}
 	return outcome.Also(infrav1.MicrovmReady)
 }

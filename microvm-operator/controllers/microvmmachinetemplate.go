@@ -29,7 +29,7 @@ func (r *MicrovmMachineTemplateReconciler) SetupWithManager(mgr ctrl.Manager) er
 
 // Reconcile implements reconcile.ObjectReconciler.
 func (r *MicrovmMachineTemplateReconciler) Reconcile(ctx context.Context, template *infrav1.MicrovmMachineTemplate) (ctrl.Result, error) {
-	if !r.serves(template) || predicates.Paused(template) {
+	if !r.Serves(template) || predicates.Paused(template) {
 		return ctrl.Result{}, nil
 	}
 	patcher := status.NewPatcher(r.client, template)

@@ -32,7 +32,9 @@ spec:
 ---
 apiVersion: v1
 kind: Secret
-metadata: {name: edge-bootstrap}
+metadata:
+  name: edge-bootstrap
+  labels: {clusterctl.cluster.x-k8s.io/move: ""}
 stringData:
   value: |
     #cloud-config

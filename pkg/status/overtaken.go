@@ -32,6 +32,12 @@ var nowhere = interceptor.NewClient(nil, interceptor.Funcs{
 	},
 })
 
+// Sharer is a Reconciler that leaves some objects of its kind to other managers.
+type Sharer interface {
+	// Serves reports whether an object is this manager's to reconcile.
+	Serves(object client.Object) bool
+}
+
 // Finalizing is AsReconciler for a kind whose finalizer guards something outside.
 //
 // The API server looks for finalizers once, when a deletion begins. One that is
@@ -54,6 +60,9 @@ type finalizing[T any, O Object[T]] struct {
 }
 
 func (f *finalizing[T, O]) noteDeletion(e event.DeleteEvent) bool {
+	if inner, ok := f.inner.(Sharer); ok && !inner.Serves(e.Object) {
+		return true
+	}
 	// After a missed event, the last state is unknown: the finalizer may have been removed on purpose.
 	if !e.DeleteStateUnknown && e.Object.GetDeletionTimestamp() == nil && controllerutil.ContainsFinalizer(e.Object, f.finalizer) {
 		object := deepCopy(e.Object)

@@ -13,6 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"flotilla.dev/pkg/manifest"
 	"flotilla.dev/test/harness"
@@ -21,25 +23,34 @@ import (
 // Component is one of Cluster API's managers.
 type Component struct {
 	program, directory string
+	// provider is what clusterctl calls it.
+	provider Provider
 }
 
 // The managers that tools/install builds.
 var (
-	Core                = Component{"cluster-api", "core"}
-	KubeadmBootstrap    = Component{"kubeadm-bootstrap", "bootstrap/kubeadm"}
-	KubeadmControlPlane = Component{"kubeadm-control-plane", "controlplane/kubeadm"}
+	Core                = Component{"cluster-api", "core", Provider{Name: "cluster-api", Type: "CoreProvider"}}
+	KubeadmBootstrap    = Component{"kubeadm-bootstrap", "bootstrap/kubeadm", Provider{Name: "kubeadm", Type: "BootstrapProvider"}}
+	KubeadmControlPlane = Component{"kubeadm-control-plane", "controlplane/kubeadm", Provider{Name: "kubeadm", Type: "ControlPlaneProvider"}}
 )
 
-// config returns a path within the component's manifests, in the module cache.
-func (c Component) config(t harness.T, path string) string {
+// module returns the place of Cluster API's source in the module cache, and its version.
+func module(t harness.T) (dir, version string) {
 	t.Helper()
 	download := exec.Command("go", "-C", harness.Path("tools", "cluster-api"), "mod", "download", "-json", "sigs.k8s.io/cluster-api")
 	download.Env = append(os.Environ(), "GOWORK=off")
 	output, err := download.Output()
 	require.NoError(t, err, "%s", output)
-	var module struct{ Dir string }
-	require.NoError(t, json.Unmarshal(output, &module))
-	return filepath.Join(module.Dir, c.directory, "config", path)
+	var found struct{ Dir, Version string }
+	require.NoError(t, json.Unmarshal(output, &found))
+	return found.Dir, found.Version
+}
+
+// config returns a path within the component's manifests.
+func (c Component) config(t harness.T, path string) string {
+	t.Helper()
+	dir, _ := module(t)
+	return filepath.Join(dir, c.directory, "config", path)
 }
 
 // CRD returns the path of the CRD of a core resource, such as "machines". It
@@ -49,7 +60,8 @@ func CRD(t harness.T, resource string) string {
 	return Core.config(t, "crd/bases/cluster.x-k8s.io_"+resource+".yaml")
 }
 
-// Start installs and runs components, of which Core must be the first.
+// Start installs and runs components, of which Core must be the first. They take
+// the place of any that clusterctl has installed, whose pods cannot run.
 func Start(t harness.T, cluster *harness.Cluster, components ...Component) {
 	t.Helper()
 	for _, component := range components {
@@ -79,12 +91,17 @@ func (c Component) install(t harness.T, cluster *harness.Cluster, server string,
 	local := func(config *admissionv1.WebhookClientConfig) {
 		*config = admissionv1.WebhookClientConfig{URL: new(server + *config.Service.Path), CABundle: ca}
 	}
+	replace := func(object client.Object) {
+		require.NoError(t, client.IgnoreNotFound(cluster.Client.Delete(t.Context(), object)))
+		cluster.Create(t, object)
+	}
 	var crds []byte
 	for _, document := range documents {
 		switch document.Kind {
 		case "CustomResourceDefinition":
 			var crd apiextensionsv1.CustomResourceDefinition
 			require.NoError(t, document.Decode(&crd))
+			metav1.SetMetaDataLabel(&crd.ObjectMeta, clusterctlLabel, "")
 			if conversion := crd.Spec.Conversion; conversion != nil {
 				conversion.Webhook.ClientConfig = &apiextensionsv1.WebhookClientConfig{URL: new(server + "/convert"), CABundle: ca}
 			}
@@ -97,14 +114,14 @@ func (c Component) install(t harness.T, cluster *harness.Cluster, server string,
 			for i := range configuration.Webhooks {
 				local(&configuration.Webhooks[i].ClientConfig)
 			}
-			cluster.Create(t, &configuration)
+			replace(&configuration)
 		case "ValidatingWebhookConfiguration":
 			var configuration admissionv1.ValidatingWebhookConfiguration
 			require.NoError(t, document.Decode(&configuration))
 			for i := range configuration.Webhooks {
 				local(&configuration.Webhooks[i].ClientConfig)
 			}
-			cluster.Create(t, &configuration)
+			replace(&configuration)
 		}
 	}
 	cluster.InstallCRDs(t, harness.WriteFile(t, "crds.yaml", crds))

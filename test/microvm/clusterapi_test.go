@@ -2,7 +2,6 @@ package microvm
 
 import (
 	"encoding/base64"
-	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
@@ -25,7 +24,7 @@ func TestWithClusterAPI(t *testing.T) {
 	cluster := harness.StartCluster(t, AddToScheme)
 	Demo(t, harness.Stage{Cluster: cluster, Out: io.Discard})
 	clusterapi.Start(t, cluster, clusterapi.KubeadmBootstrap, clusterapi.KubeadmControlPlane)
-	clusterctl := newClusterctl(t, cluster)
+	clusterctl := clusterapi.NewClusterctl(t, release(t))
 
 	t.Run("ScaleAndDelete", func(t *testing.T) {
 		d := applyExample(t, cluster, 0)
@@ -37,7 +36,7 @@ func TestWithClusterAPI(t *testing.T) {
 	})
 
 	t.Run("Components", func(t *testing.T) {
-		components := clusterctl(t, nil, "generate", "provider", "--infrastructure", "microvm:"+providerVersion)
+		components := clusterctl.Run(t, cluster, []string{"MICROVM_OPERATOR_IMAGE=registry.example.com/microvm-operator"}, "generate", "provider", "--infrastructure", "microvm:"+providerVersion)
 		require.Contains(t, components, "--allow-plaintext-hosts=false")
 		require.Contains(t, components, "image: registry.example.com/microvm-operator")
 		require.Equal(t, strings.Count(components, "\nkind: "), strings.Count(components, "\n    cluster.x-k8s.io/provider: infrastructure-microvm"))
@@ -50,7 +49,11 @@ func TestWithClusterAPI(t *testing.T) {
 	for name, flavor := range map[string]string{"Template": "", "ClusterClass": "topology"} {
 		t.Run(name, func(t *testing.T) {
 			d := deployed{Cluster: cluster, t: t, namespace: cluster.Namespace(t, "generated"), hosts: startPool(t, 1, flintlocksim.Options{})}
-			d.Apply(t, d.namespace, clusterctl(t, []string{"HOST_ENDPOINT=" + d.hosts[0].Endpoint},
+			variables := []string{
+				"HOST_ENDPOINT=" + d.hosts[0].Endpoint, "CONTROL_PLANE_VIP=127.0.0.99", "KUBE_VIP_IMAGE=registry.example.com/kube-vip",
+				"MVM_KERNEL_IMAGE=registry.example.com/kernel", "MVM_ROOT_IMAGE=registry.example.com/node",
+			}
+			d.Apply(t, d.namespace, clusterctl.Run(t, cluster, variables,
 				"generate", "cluster", "edge", "--infrastructure", "microvm:"+providerVersion, "--flavor", flavor,
 				"--target-namespace", d.namespace, "--kubernetes-version", "v1.34.3", "--worker-machine-count", "0"))
 			d.waitForMachines(1)
@@ -66,19 +69,12 @@ func TestWithClusterAPI(t *testing.T) {
 	cluster.RequireNothingForbidden(t, binary+"-manager")
 }
 
-// newClusterctl returns the real clusterctl, set up to find the provider's files and nothing else.
-func newClusterctl(t *testing.T, cluster *harness.Cluster) func(t *testing.T, env []string, args ...string) string {
+// release lays out the provider's files, as make dist does.
+func release(t *testing.T) clusterapi.Provider {
 	repository := harness.TempDir(t)
 	harness.Command{Path: harness.Path(binary, "provider", "assemble"), Args: []string{harness.Program(t, "kubectl"), providerVersion, repository}}.Output(t)
 	components := filepath.Join(repository, "infrastructure-microvm", providerVersion, "infrastructure-components.yaml")
-	config := harness.WriteFile(t, "clusterctl.yaml", fmt.Appendf(nil, "providers: [{name: microvm, type: InfrastructureProvider, url: 'file://%s'}]", components))
-	return func(t *testing.T, env []string, args ...string) string {
-		return harness.Command{Path: harness.Program(t, "clusterctl"), Args: append(args, "--config", config), Env: append(env,
-			"CLUSTERCTL_DISABLE_VERSIONCHECK=true", "KUBECONFIG="+cluster.Kubeconfig, "CONTROL_PLANE_VIP=127.0.0.99",
-			"MICROVM_OPERATOR_IMAGE=registry.example.com/microvm-operator", "KUBE_VIP_IMAGE=registry.example.com/kube-vip",
-			"MVM_KERNEL_IMAGE=registry.example.com/kernel", "MVM_ROOT_IMAGE=registry.example.com/node",
-		)}.Output(t)
-	}
+	return clusterapi.Provider{Name: "microvm", Type: "InfrastructureProvider", URL: "file://" + components}
 }
 
 func (d deployed) deleteCluster() {

@@ -2,12 +2,14 @@ package microvm
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -18,6 +20,8 @@ import (
 	"flotilla.dev/test/flintlocksim"
 	"flotilla.dev/test/harness"
 )
+
+const deleteForMove = "clusterctl.cluster.x-k8s.io/delete-for-move"
 
 func TestScenario11_PausedObjectsAndCopiesKeepTheirVMs(t *testing.T) {
 	s := prepare(t, 1)
@@ -31,7 +35,7 @@ func TestScenario11_PausedObjectsAndCopiesKeepTheirVMs(t *testing.T) {
 	}
 	s.Delete(t, doomed.MicrovmMachine)
 
-	// As clusterctl move does: drop the original without its finalizer, and create a copy.
+	// As restoring a backup does: a copy with a new UID and no status takes the original's place.
 	s.Edit(t, moved.MicrovmMachine, func() { moved.Finalizers = nil })
 	s.Delete(t, moved.MicrovmMachine, moved.owner)
 	copied := s.add("moved", func(m machine) { m.Annotations, m.Spec = moved.Annotations, moved.Spec })
@@ -49,28 +53,47 @@ func TestScenario11_PausedObjectsAndCopiesKeepTheirVMs(t *testing.T) {
 	s.requireVMsOf(t, copied, waiting)
 }
 
-// looseCRD stands in for the predecessor's CRDs: it stores whatever it is given.
-const looseCRD = `
+// clusterctl pauses the Cluster first, but a manager may see the deletion before the pause.
+func TestADeletionForAMoveKeepsTheVMWithoutAPause(t *testing.T) {
+	s := prepare(t, 1)
+	moved := s.create().running("moved")
+	s.Edit(t, moved.MicrovmMachine, func() { moved.Annotations = map[string]string{deleteForMove: ""} })
+	s.Delete(t, moved.MicrovmMachine)
+	require.Contains(t, s.WaitReason(t, moved.MicrovmMachine, clusterv1.PausedCondition, clusterv1.PausedReason).Message, deleteForMove)
+	require.Zero(t, s.hosts.counts().Deletes)
+
+	s.Edit(t, moved.MicrovmMachine, func() { moved.Annotations = nil })
+	s.WaitGone(t, moved.MicrovmMachine)
+	require.Empty(t, s.hosts.vms())
+}
+
+// looseCRDs returns a file of CRDs that stand in for another project's: they store whatever they are given.
+func looseCRDs(t *testing.T, api schema.GroupVersion, kinds ...string) string {
+	var crds []byte
+	for _, kind := range kinds {
+		crds = fmt.Appendf(crds, `
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
-metadata: {name: %[2]s.infrastructure.cluster.x-k8s.io}
+metadata: {name: %[4]s.%[1]s}
 spec:
-  group: infrastructure.cluster.x-k8s.io
-  names: {kind: %[1]s, plural: %[2]s}
+  group: %[1]s
+  names: {kind: %[3]s, plural: %[4]s}
   scope: Namespaced
   versions:
-  - name: v1alpha1
+  - name: %[2]s
     served: true
     storage: true
     subresources: {status: {}}
     schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
----`
+---`, api.Group, api.Version, kind, strings.ToLower(kind)+"s")
+	}
+	return harness.WriteFile(t, "crds.yaml", crds)
+}
 
 func TestScenario12_PredecessorsObjectsKeepTheirVMs(t *testing.T) {
 	t.Parallel()
 	cluster := harness.StartCluster(t, AddToScheme)
-	loose := fmt.Sprintf(looseCRD, "MicrovmCluster", "microvmclusters") + fmt.Sprintf(looseCRD, "MicrovmMachine", "microvmmachines")
-	cluster.InstallCRDs(t, clusterapi.CRD(t, "clusters"), clusterapi.CRD(t, "machines"), harness.WriteFile(t, "crds.yaml", []byte(loose)))
+	cluster.InstallCRDs(t, clusterapi.CRD(t, "clusters"), clusterapi.CRD(t, "machines"), looseCRDs(t, infrav1.GroupVersion, "MicrovmCluster", "MicrovmMachine"))
 	s := newSite(t, cluster, startPool(t, 1, flintlocksim.Options{}))
 	s.owner.Spec.Paused = new(true)
 	host := s.create().hosts[0]

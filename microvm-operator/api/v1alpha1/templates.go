@@ -13,7 +13,7 @@ import (
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:shortName=mvmmt,categories=cluster-api;flotilla
-// +kubebuilder:metadata:labels="cluster.x-k8s.io/v1beta2=v1alpha1"
+// +kubebuilder:metadata:labels={"cluster.x-k8s.io/v1beta2=v1alpha1","clusterctl.cluster.x-k8s.io="}
 // +kubebuilder:printcolumn:name=VCPU,type=integer,JSONPath=`.spec.template.spec.vcpu`
 // +kubebuilder:printcolumn:name=Memory,type=string,JSONPath=`.status.capacity.memory`
 // +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
@@ -80,7 +80,7 @@ type MachineCapacity struct {
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=mvmct,categories=cluster-api;flotilla
-// +kubebuilder:metadata:labels="cluster.x-k8s.io/v1beta2=v1alpha1"
+// +kubebuilder:metadata:labels={"cluster.x-k8s.io/v1beta2=v1alpha1","clusterctl.cluster.x-k8s.io="}
 type MicrovmClusterTemplate struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
