@@ -1,4 +1,5 @@
-OPERATORS := microvm-operator classifier-operator dns-monitor storage-operator infra-operator
+# Every folder with a main.go. test/charts finds them in the same way.
+OPERATORS := $(patsubst %/main.go,%,$(wildcard */main.go))
 MODULES := pkg $(OPERATORS) test
 PACKAGES := $(MODULES:%=./%/...)
 ifndef VERSION
@@ -27,7 +28,7 @@ LEFT_OUT := $(CURDIR)/.cache/left-out
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
-demo: ## Run all five operators on a local control plane
+demo: ## Run all operators on a local control plane
 	@tools/install $(DEMO_PROGRAMS)
 	@$(MAKE) --no-print-directory build $(BIN)/demo
 	@exec $(BIN)/demo
@@ -49,7 +50,7 @@ soak: ## Inject faults and fail on a broken promise (ONLY=dns-monitor FAULTS=200
 	@$(MAKE) --no-print-directory build $(BIN)/soak
 	@exec $(BIN)/soak $(FAULTS:%=-faults %) $(SEED:%=-seed %) $(ONLY)
 
-build: $(OPERATORS:%=bin/%) ## Build the five binaries into bin/
+build: $(OPERATORS:%=bin/%) ## Build the operators into bin/
 
 bin/%: FORCE
 	@echo "==> Building $*"
