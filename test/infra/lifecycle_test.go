@@ -82,7 +82,10 @@ func TestScenario02_Admission(t *testing.T) {
 
 	// Sealos wrote its observations into the spec, and those are accepted.
 	shared.Apply(t, namespace, harness.Example(t, binary, "infra.yaml", "user: ubuntu", `passwd: "", pk: /root/.ssh/id_rsa`,
-		"count: 2", "count: 2\n    resources: {cpu: 2}\n    metadata: [{id: i-1}]", "capacity: 34", "capacity: 34, id: [vol-1]"))
+		"count: 2", `count: 2
+    resources: {cpu: 2, memory: 4Gi}
+    metadata: [{id: i-1, status: running, diskId: [vol-1], labels: {Name: a}, ipaddress: [{ipType: private, ipValue: 10.0.0.1}]}]`,
+		"capacity: 34", "capacity: 34, id: [vol-1]"))
 	for from, to := range map[string]string{"aws": "aliyun", "user: ubuntu": "pkName: other", "platform: aws": "subnetID: subnet-1", "ssh: {user: ubuntu}": "regionIDs: [eu-west-1]"} {
 		require.ErrorContains(t, shared.TryApply(t, namespace, harness.Example(t, binary, "infra.yaml", from, to)), "immutable", to)
 	}

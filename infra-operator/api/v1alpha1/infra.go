@@ -1,7 +1,6 @@
 package v1alpha1
 
 import (
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"flotilla.dev/pkg/conditions"
@@ -162,7 +161,13 @@ type SSH struct {
 	Pk string `json:"pk,omitempty"`
 }
 
+// A rule on a stored value of the wrong type ends in an error, which blocks every
+// write to the object. So the rules on keys stand here, where self != self excuses
+// such a value: CEL cannot compare it. The schema refuses a new one.
+
 // HostGroup is a number of equal machines.
+// +kubebuilder:validation:XValidation:rule="!has(self.resources) || self.resources.all(key, size(key) <= 317) || self != self",message="each key of resources has at most 317 characters"
+// +kubebuilder:validation:XValidation:rule="!has(self.metadata) || self.metadata.all(m, !has(m.labels) || m.labels.all(key, size(key) <= 317)) || self != self",message="each key of labels has at most 317 characters"
 type HostGroup struct {
 	// index is the group's identity. The default is its position in the list.
 	// +optional
@@ -209,15 +214,11 @@ type HostGroup struct {
 
 	// resources is ignored; Sealos manifests have it.
 	// +optional
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
-	Resources *apiextensionsv1.JSON `json:"resources,omitempty"`
+	Resources SealosResources `json:"resources,omitempty"`
 
 	// metadata is ignored; Sealos wrote its observations here.
 	// +optional
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
-	Metadata *apiextensionsv1.JSON `json:"metadata,omitempty"`
+	Metadata SealosMachines `json:"metadata,omitempty"`
 }
 
 // DiskType says what a disk is for.
@@ -256,7 +257,5 @@ type Disk struct {
 
 	// id is ignored; Sealos wrote its observations here.
 	// +optional
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
-	ID *apiextensionsv1.JSON `json:"id,omitempty"`
+	ID SealosIDs `json:"id,omitempty"`
 }

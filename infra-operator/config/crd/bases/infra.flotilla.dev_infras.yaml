@@ -117,7 +117,11 @@ spec:
                           id:
                             description: id is ignored; Sealos wrote its observations
                               here.
-                            x-kubernetes-preserve-unknown-fields: true
+                            items:
+                              maxLength: 256
+                              type: string
+                            maxItems: 256
+                            type: array
                           type:
                             default: data
                             description: type is root, which ends with its machine,
@@ -175,10 +179,63 @@ spec:
                     metadata:
                       description: metadata is ignored; Sealos wrote its observations
                         here.
-                      x-kubernetes-preserve-unknown-fields: true
+                      items:
+                        description: SealosMachine is what Sealos saw of a machine.
+                        properties:
+                          diskId:
+                            description: diskId holds the IDs of its volumes.
+                            items:
+                              maxLength: 256
+                              type: string
+                            maxItems: 256
+                            type: array
+                          id:
+                            description: id is the instance's ID.
+                            maxLength: 256
+                            type: string
+                          ipaddress:
+                            description: ipaddress holds its addresses.
+                            items:
+                              description: SealosAddress is an address of a machine.
+                              properties:
+                                ipType:
+                                  description: ipType is private or public.
+                                  maxLength: 256
+                                  type: string
+                                ipValue:
+                                  description: ipValue is the address.
+                                  maxLength: 256
+                                  type: string
+                              type: object
+                            maxItems: 64
+                            type: array
+                          labels:
+                            additionalProperties:
+                              description: SealosText has room for the value of a
+                                cloud's tag.
+                              maxLength: 256
+                              type: string
+                            description: labels are its tags.
+                            maxProperties: 64
+                            type: object
+                          status:
+                            description: status is the instance's state.
+                            maxLength: 256
+                            type: string
+                        type: object
+                      maxItems: 256
+                      type: array
                     resources:
+                      additionalProperties:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        description: SealosAmount is a quantity that is never parsed.
+                        maxLength: 64
+                        x-kubernetes-int-or-string: true
                       description: resources is ignored; Sealos manifests have it.
-                      x-kubernetes-preserve-unknown-fields: true
+                      maxProperties: 64
+                      type: object
                     roles:
                       description: roles say what the machines are for. They cannot
                         change while the group has machines.
@@ -195,6 +252,13 @@ spec:
                   - image
                   - roles
                   type: object
+                  x-kubernetes-validations:
+                  - message: each key of resources has at most 317 characters
+                    rule: '!has(self.resources) || self.resources.all(key, size(key)
+                      <= 317) || self != self'
+                  - message: each key of labels has at most 317 characters
+                    rule: '!has(self.metadata) || self.metadata.all(m, !has(m.labels)
+                      || m.labels.all(key, size(key) <= 317)) || self != self'
                 maxItems: 20
                 type: array
                 x-kubernetes-list-type: atomic
