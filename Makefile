@@ -100,6 +100,7 @@ generate-pkg: FORCE
 generate-%: FORCE
 	@tools/install controller-gen
 	$(BIN)/controller-gen object crd paths=./$*/api/... output:crd:dir=$*/config/crd/bases
+	$(if $(filter storage-operator,$*),go run ./test/cmd/templategen)
 	$(BIN)/controller-gen rbac:roleName=$*-manager paths=./$*/... paths=./pkg/operator output:rbac:dir=$*/config/rbac
 
 lint: ## Run golangci-lint on all code, tests included

@@ -15,5 +15,6 @@ func TestOnAnAPIServer(t *testing.T) {
 	}
 	cluster.InstallCRDs(t, crds...)
 	t.Run("LimitsAreExact", func(t *testing.T) { testLimitsAreExact(t, cluster) })
+	t.Run("TemplatesKeepEveryField", func(t *testing.T) { testTemplatesKeepEveryField(t, cluster) })
 	t.Run("ManifestsApply", func(t *testing.T) { testManifestsApply(t, cluster) })
 }

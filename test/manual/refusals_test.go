@@ -42,8 +42,13 @@ const (
 	sniProxy    = "apiVersion: dns.flotilla.dev/v1alpha1, kind: SNIProxy, spec: {adminNamespace: a, allowedNetworks: [10.0.0.0/8], %s}"
 	sniRoute    = "apiVersion: dns.flotilla.dev/v1alpha1, kind: SNIRoute, spec: {proxyName: p, domain: example.com, %s}"
 	provisioner = "apiVersion: storage.flotilla.dev/v1alpha1, kind: StorageProvisioner, spec: {name: p, podTemplate: {}, persistentVolumeTemplate: {}, %s}"
-	infra       = "apiVersion: infra.flotilla.dev/v1alpha1, kind: Infra, spec: {%s}"
-	prices      = "apiVersion: infra.flotilla.dev/v1alpha1, kind: InfraResource, spec: {%s}"
+	podTemplate = "apiVersion: storage.flotilla.dev/v1alpha1, kind: StorageProvisioner, spec: {name: p, podTemplate: {%s}, persistentVolumeTemplate: {}}"
+	pvTemplate  = "apiVersion: storage.flotilla.dev/v1alpha1, kind: StorageProvisioner, spec: {name: p, podTemplate: {}, persistentVolumeTemplate: {%s}}"
+	nodeVolume  = `apiVersion: storage.flotilla.dev/v1alpha1, kind: NodeVolume, spec: {nodeName: a, path: /a, action: Provide,
+		claimRef: {namespace: a, name: a, uid: a}, provisioner: {name: p, podTemplate: {%s}, persistentVolumeTemplate: {}}}`
+	hostGroup = "apiVersion: infra.flotilla.dev/v1alpha1, kind: Infra, spec: {hosts: [{roles: [a], flavor: f, image: ami-1, %s}]}"
+	infra     = "apiVersion: infra.flotilla.dev/v1alpha1, kind: Infra, spec: {%s}"
+	prices    = "apiVersion: infra.flotilla.dev/v1alpha1, kind: InfraResource, spec: {%s}"
 
 	tooLong = "Too long: may not be more than %d"
 	tooMany = "must have at most %d items"
@@ -74,6 +79,27 @@ func testLimitsAreExact(t *testing.T, cluster *harness.Cluster) {
 		{provisioner, "containers: {provisioner: {command: [%s]}}", text, 32768, "provisioner.command[0]", tooLong},
 		{provisioner, "containers: {provisioner: {env: [{name: A, value: %s}]}}", text, 32768, "env[0].value", tooLong},
 		{provisioner, "containers: {provisioner: {env: [{name: A, valueFrom: {secretKeyRef: {name: %s, key: k}}}]}}", text, 253, "secretKeyRef.name", tooLong},
+		{podTemplate, "containers: [%s]", entries("{name: c#}"), 64, "podTemplate.containers", tooMany},
+		{podTemplate, "volumes: [%s]", entries("{name: v#}"), 256, "podTemplate.volumes", tooMany},
+		{podTemplate, "containers: [{env: [%s]}]", entries("{name: V#}"), 256, "containers[0].env", tooMany},
+		{podTemplate, "containers: [{command: [sh, -c, %s]}]", text, 131072, "containers[0].command[2]", tooLong},
+		{podTemplate, "initContainers: [{args: [%s]}]", text, 131072, "initContainers[0].args[0]", tooLong},
+		{podTemplate, "containers: [{env: [{value: %s}]}]", text, 131072, "env[0].value", tooLong},
+		{podTemplate, "containers: [{lifecycle: {preStop: {exec: {command: [%s]}}}}]", text, 131072, "preStop.exec.command[0]", tooLong},
+		{podTemplate, "containers: [{image: %s}]", text, 4096, "containers[0].image", tooLong},
+		{podTemplate, `containers: [{resources: {limits: {cpu: "%s"}}}]`, digits, 64, "limits.cpu", tooLong},
+		{podTemplate, "nodeSelector: {%s}", entries("k#: v"), 64, "podTemplate.nodeSelector", tooMany},
+		{podTemplate, "nodeSelector: {%s: v}", text, 317, "podTemplate.nodeSelector", "each key has at most %d characters"},
+		{pvTemplate, "mountOptions: [%s]", entries("o#"), 256, "persistentVolumeTemplate.mountOptions", tooMany},
+		{pvTemplate, "hostPath: {path: %s}", text, 4096, "hostPath.path", tooLong},
+		{nodeVolume, "containers: [{command: [%s]}]", text, 131072, "containers[0].command[0]", tooLong},
+		{hostGroup, "resources: {%s}", entries("r#: 1"), 64, "hosts[0].resources", tooMany},
+		{hostGroup, `resources: {cpu: "%s"}`, digits, 64, "resources.cpu", tooLong},
+		{hostGroup, "metadata: [%s]", entries("{id: i-#}"), 256, "hosts[0].metadata", tooMany},
+		{hostGroup, "metadata: [{labels: {Name: %s}}]", text, 256, "labels.Name", tooLong},
+		{hostGroup, "resources: {%s: 1}", text, 317, "spec.hosts[0]", "each key of resources has at most %d characters"},
+		{hostGroup, "metadata: [{labels: {%s: v}}]", text, 317, "spec.hosts[0]", "each key of labels has at most %d characters"},
+		{hostGroup, "disks: [{capacity: 1, id: [%s]}]", entries("vol-#"), 256, "disks[0].id", tooMany},
 		{infra, "hosts: [%s]", entries("{roles: [a], flavor: f, image: ami-1}"), 20, "spec.hosts", tooMany},
 		{infra, "ssh: {pkName: %s}", text, 255, "ssh.pkName", tooLong},
 		{prices, `resources: {infra/CPU: {price: 1, unit: "%s"}}`, digits, 24, "infra/CPU.unit", tooLong},

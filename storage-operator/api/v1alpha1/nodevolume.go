@@ -67,10 +67,13 @@ type NodeVolume struct {
 	Status NodeVolumeStatus `json:"status,omitzero"`
 }
 
+// CEL cannot compare a stored template that does not fit the schema, such as one
+// with cpu: 0.5, even with itself. The first rule lets such a volume be reclaimed.
+
 // NodeVolumeSpec holds all that is needed to make and remove a volume, so that
 // later edits to the claim or the provisioner cannot get in the way.
 //
-// +kubebuilder:validation:XValidation:rule="self.nodeName == oldSelf.nodeName && self.claimRef == oldSelf.claimRef && has(self.cacheRef) == has(oldSelf.cacheRef) && (!has(self.cacheRef) || self.cacheRef == oldSelf.cacheRef) && self.path == oldSelf.path && self.provisioner == oldSelf.provisioner && has(self.env) == has(oldSelf.env) && (!has(self.env) || self.env == oldSelf.env)",message="only action and commit can be changed"
+// +kubebuilder:validation:XValidation:rule="self.nodeName == oldSelf.nodeName && self.claimRef == oldSelf.claimRef && has(self.cacheRef) == has(oldSelf.cacheRef) && (!has(self.cacheRef) || self.cacheRef == oldSelf.cacheRef) && self.path == oldSelf.path && (self.provisioner == oldSelf.provisioner || self.provisioner != self.provisioner) && has(self.env) == has(oldSelf.env) && (!has(self.env) || self.env == oldSelf.env)",message="only action and commit can be changed"
 // +kubebuilder:validation:XValidation:rule="self.action != 'Provide' || oldSelf.action == 'Provide'",message="a volume that is being reclaimed cannot be provided again"
 type NodeVolumeSpec struct {
 	// nodeName is the node that holds the data.

@@ -76,14 +76,17 @@ type StorageProvisionerSpec struct {
 	// +optional
 	Registry *Registry `json:"registry,omitempty"`
 
+	// The two templates stay raw, because their strings hold variables.
+	// test/cmd/templategen writes their schemas and limits.
+
 	// podTemplate is the PodSpec of the pods that make and remove a volume. It
-	// needs a container called main, with an image and without args. It has at
-	// most 256 KiB as JSON, which the manager checks.
+	// needs a container called main, with an image and without args. The
+	// manager checks that it has at most 256 KiB in all, as JSON.
 	// +optional
 	PodTemplate *runtime.RawExtension `json:"podTemplate,omitempty"`
 
 	// persistentVolumeTemplate is the PersistentVolumeSpec that each volume starts
-	// from. It has at most 256 KiB as JSON, which the manager checks.
+	// from. The manager checks that it has at most 256 KiB in all, as JSON.
 	// +optional
 	PersistentVolumeTemplate *runtime.RawExtension `json:"persistentVolumeTemplate,omitempty"`
 

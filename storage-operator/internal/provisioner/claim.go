@@ -54,6 +54,8 @@ func NewRequest(claim *corev1.PersistentVolumeClaim, class *storagev1.StorageCla
 		},
 	}
 	volume.Spec.Provisioner.Nodes = nil // The path is what they came to.
+	volume.Spec.Provisioner.PodTemplate = quoteFractions(spec.PodTemplate)
+	volume.Spec.Provisioner.PersistentVolumeTemplate = quoteFractions(spec.PersistentVolumeTemplate)
 	request := Request{Volume: volume}
 
 	var nameErr, policyErr, envErr error

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/runtime"
+
 	"flotilla.dev/pkg/manifest"
 	"flotilla.dev/storage-operator/api/v1alpha1"
 )
@@ -14,6 +16,23 @@ import (
 // reference matches $$, $NAME and ${NAME}. It also matches a brace that is
 // never closed, so that it can be reported.
 var reference = regexp.MustCompile(`\$(\$|[A-Za-z_]\w*|\{\w*\}?)`)
+
+// stringOrFraction matches whole JSON strings, so that it finds no fraction inside one.
+var stringOrFraction = regexp.MustCompile(`"(\\.|[^"\\])*"|-?\d+\.\d+(e[-+]?\d+)?`)
+
+// quoteFractions makes a stored template with a quantity such as cpu: 0.5 fit
+// for a new NodeVolume, whose schema takes only whole numbers and strings.
+func quoteFractions(template *runtime.RawExtension) *runtime.RawExtension {
+	if template == nil {
+		return nil
+	}
+	return &runtime.RawExtension{Raw: stringOrFraction.ReplaceAllFunc(template.Raw, func(match []byte) []byte {
+		if match[0] == '"' {
+			return match
+		}
+		return fmt.Appendf(nil, "%q", match)
+	})}
+}
 
 // variables are the values that templates can refer to.
 type variables map[string]string

@@ -16,7 +16,8 @@ import (
 	"flotilla.dev/storage-operator/api/v1alpha1"
 )
 
-// maxTemplateBytes bounds what the CRD cannot. Every NodeVolume holds a copy of both templates.
+// maxTemplateBytes bounds the sum of a template's fields, which a schema cannot.
+// Every NodeVolume holds a copy of both templates.
 const maxTemplateBytes = 256 << 10
 
 var builtIn = []v1alpha1.StorageProvisionerSpec{

@@ -73,6 +73,14 @@ func TestAnOverrideTakesEverySourceOfAVariable(t *testing.T) {
 	assert.Contains(t, pod.Containers[0].Env, corev1.EnvVar{Name: "MODE", ValueFrom: &want})
 }
 
+func TestAVolumeHasOnlyTheFractionsQuoted(t *testing.T) {
+	spec := podSpec(t, "command: [remove]", `command: ['a\', 'sleep "1.5" 2.5'], ports: [{containerPort: 80}], resources: {limits: {cpu: 0.5}}`)
+	request, err := NewRequest(claimWith(nil), &storagev1.StorageClass{}, spec)
+	require.NoError(t, err)
+	assert.Equal(t, strings.Replace(string(spec.PodTemplate.Raw), `"cpu":0.5`, `"cpu":"0.5"`, 1), string(request.Volume.Spec.Provisioner.PodTemplate.Raw))
+	assert.Contains(t, string(spec.PodTemplate.Raw), `"cpu":0.5`)
+}
+
 func TestExpansionKeepsTextAsText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.OneOf(rapid.String(), rapid.StringOf(rapid.SampledFrom([]rune(`$"\{}(V`))))

@@ -16,8 +16,7 @@ const preamble = `<!-- Generated from the CRDs by 'make generate'. Do not edit. 
 
 # %[1]s: API reference
 
-The API server refuses what breaks a limit or a rule below. A free-form field is bounded only by the size of
-the object, unless its description says more. The [guide](../%[1]s.md) shows the kinds in use.
+The API server refuses what breaks a limit or a rule below. The [guide](../%[1]s.md) shows the kinds in use.
 
 `
 
@@ -84,10 +83,10 @@ func (p *page) typeOf(path string, field manual.Schema) string {
 		return "list of " + p.typeOf(path, *element)
 	case element != nil:
 		return "map of " + p.typeOf(path, *element)
+	case field.ExternalDocs != nil:
+		return "[" + field.ExternalDocs.Description + "](" + field.ExternalDocs.URL + ")"
 	case len(field.Properties) > 0:
 		return link("object", p.titleOf(section{path, field}))
-	case field.XPreserveUnknownFields != nil:
-		return "free-form"
 	case field.XIntOrString:
 		return "quantity"
 	case field.Format == "date-time":

@@ -26,6 +26,7 @@ versions:
           properties:
             depth: {type: integer, default: 3, minimum: 1, maximum: 2147483647, description: "is <a>\nor b|c."}
         stern: *end
+        hull: {type: object, externalDocs: {description: Hull, url: "https://example.com/hull"}, properties: {plank: {type: string}}}
         flags:
           type: array
           maxItems: 4
@@ -41,10 +42,12 @@ func TestAPageHasEachFieldOnceWithItsLimits(t *testing.T) {
 		"| `bow` | [object](#boatbow) | required |  |  |",
 		"| `stern` | [object](#boatbow) |  |  |  |",
 		"| `flags` | list of string |  | at most 4 items<br>each: at most 9 characters<br>each: matches `a\\|b`<br>each: “must fly” |  |",
+		"| `hull` | [Hull](https://example.com/hull) |  |  |  |",
 		"### Boat.bow",
 		"| `depth` | integer | `3` | 1 to 2147483647 | is \\<a> or b\\|c. |",
 	} {
 		assert.Equal(t, 1, strings.Count(text, "\n"+line+"\n"), line)
 	}
 	assert.NotContains(t, text, "metadata")
+	assert.NotContains(t, text, "plank")
 }
