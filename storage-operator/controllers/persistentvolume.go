@@ -127,7 +127,7 @@ func (r *PersistentVolumeReconciler) take(ctx context.Context, step lifecycle.St
 }
 
 func (r *PersistentVolumeReconciler) tellOfLoss(name string, volume lifecycle.Volume) {
-	if !volume.NodeLost || volume.Claim == nil {
+	if !volume.NodeLost || volume.Claim == nil || !provisioner.UseNeedsNode(volume.Record) {
 		r.toldOfLoss.Delete(name)
 	} else if _, told := r.toldOfLoss.LoadOrStore(name, true); !told {
 		r.Recorder.Eventf(volume.Claim, nil, corev1.EventTypeWarning, "NodeLost", "Observe",

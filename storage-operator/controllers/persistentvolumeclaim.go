@@ -167,11 +167,11 @@ func (r *PersistentVolumeClaimReconciler) continueWith(ctx context.Context, p pe
 	switch {
 	case err != nil:
 		return 0, err
-	case node == nil:
+	case node == nil && provisioner.RemovalNeedsNode(volume):
 		return 0, r.abandon(ctx, volume, func() error { return r.deleteUnchanged(ctx, volume) })
 	case volume.Spec.Action != v1alpha1.ActionProvide:
 		return 0, nil // Its deletion wakes the claim.
-	case volume.Spec.NodeName != p.node || ready.Status != metav1.ConditionTrue && isOutdated(p, volume, spec):
+	case node == nil || volume.Spec.NodeName != p.node || ready.Status != metav1.ConditionTrue && isOutdated(p, volume, spec):
 		return 0, r.abandon(ctx, volume, func() error {
 			return r.edit(ctx, volume, func() { volume.Spec.Action = v1alpha1.ActionDiscard })
 		})

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"pgregory.net/rapid"
 
@@ -130,7 +131,13 @@ func TestReleasedVolume(t *testing.T) {
 		"another went without":  {func(v *Volume) { v.PV.Spec.ClaimRef.UID, v.Successor = "other", boundClaim() }, Discard},
 		"node lost":             {func(v *Volume) { v.NodeLost = true }, DeletePV},
 		"node lost, retained":   {func(v *Volume) { v.NodeLost, v.PV.Spec.PersistentVolumeReclaimPolicy = true, "Retain" }, Wait},
-		"record deleted":        {func(v *Volume) { v.Record = nil }, DeletePV},
+		"node lost, not needed": {func(v *Volume) {
+			v.NodeLost, v.Record.Spec.NodeName, v.Record.Spec.CacheRef = true, "node", nil
+			v.Record.Spec.Provisioner = v1alpha1.StorageProvisionerSpec{Type: v1alpha1.TypePod, PodTemplate: &runtime.RawExtension{
+				Raw: []byte(`{"nodeName": "file-server", "containers": [{"name": "main", "image": "tool", "command": ["remove"]}]}`),
+			}}
+		}, Discard},
+		"record deleted": {func(v *Volume) { v.Record = nil }, DeletePV},
 	} {
 		v := Volume{Record: cacheRecord(), PV: newPV("Delete")}
 		metav1.SetMetaDataAnnotation(&v.Record.ObjectMeta, v1alpha1.PublishedAnnotation, "true")

@@ -57,7 +57,7 @@ func (v Volume) Next() Step {
 		return Wait
 	case !v.released() || v.retained():
 		return v.releaseIfDeleted(Wait)
-	case v.Record == nil || v.Record.IsReclaimed() || v.NodeLost:
+	case v.Record == nil || v.Record.IsReclaimed() || v.outOfReach():
 		return v.releaseIfDeleted(DeletePV)
 	case v.Record.Spec.Action != v1alpha1.ActionProvide:
 		return Wait
@@ -73,7 +73,7 @@ func (v Volume) nextWithoutPV() Step {
 	switch {
 	case providing && v.claimWantsIt():
 		return Wait
-	case v.Record.IsReclaimed() || v.NodeLost:
+	case v.Record.IsReclaimed() || v.outOfReach():
 		return DeleteRecord
 	case providing && !v.Record.IsPublished():
 		return Discard
@@ -83,6 +83,9 @@ func (v Volume) nextWithoutPV() Step {
 		return Wait
 	}
 }
+
+// outOfReach reports whether nothing is left that could remove the data.
+func (v Volume) outOfReach() bool { return v.NodeLost && provisioner.RemovalNeedsNode(v.Record) }
 
 // releaseIfDeleted returns otherwise for a PersistentVolume that has not been deleted.
 func (v Volume) releaseIfDeleted(otherwise Step) Step {
