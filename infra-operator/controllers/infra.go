@@ -110,6 +110,10 @@ func (r *InfraReconciler) reconcileCloud(ctx context.Context, infra *infrav1.Inf
 	if input.Flavors != nil {
 		meter.observe(metering.Measure(listing.Inventory, input.Flavors))
 	}
+	if errors.Is(err, inventory.ErrPending) {
+		region.Watch(name, true)
+		return status.Outcome{}
+	}
 	if err != nil && infra.DeletionTimestamp == nil { // Tearing down needs no look-up.
 		region.Watch(name, false)
 		return lookupProblem(infra, err)

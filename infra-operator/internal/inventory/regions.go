@@ -13,6 +13,9 @@ import (
 	"flotilla.dev/infra-operator/internal/cloud"
 )
 
+// lookupPatience lets a quick look-up spare its Infras a second reconcile.
+const lookupPatience = 500 * time.Millisecond
+
 // Regions holds a poller for each region that has an Infra.
 type Regions struct {
 	ctx       context.Context
@@ -48,7 +51,10 @@ func (r *Regions) Join(infra *infrav1.Infra, regionName string) (*Region, error)
 			return nil, err
 		}
 		ctx, stop := context.WithCancel(r.ctx)
-		region = &Region{Provider: provider, wake: r.wake, stop: stop, nudge: make(chan struct{}, 1), members: map[types.NamespacedName]member{}}
+		region = &Region{
+			Provider: provider, Catalog: Catalog{patience: lookupPatience},
+			wake: r.wake, stop: stop, nudge: make(chan struct{}, 1), members: map[types.NamespacedName]member{},
+		}
 		r.regions[where] = region
 		go region.run(ctx, r.cluster, r.period)
 	}

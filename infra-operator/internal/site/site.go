@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -22,9 +21,6 @@ import (
 )
 
 // +kubebuilder:rbac:groups="",resources=namespaces,resourceNames=kube-system,verbs=get
-
-// lookupTimeout bounds the look-ups of flavors, images and zones, which are rare.
-const lookupTimeout = 15 * time.Second
 
 // ErrInvalidSpec marks the errors that trying again cannot mend.
 var ErrInvalidSpec = errors.New("the spec cannot be used")
@@ -54,8 +50,6 @@ func (s Site) Region(infra *infrav1.Infra) string {
 // region and the zone in the Infra's status. Even beside an error, the result
 // is enough to tear down with and, if it has Flavors, to meter.
 func (s Site) Input(ctx context.Context, infra *infrav1.Infra, provider cloud.Provider, catalog *inventory.Catalog, own cloud.Inventory) (input planner.Input, err error) {
-	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
-	defer cancel()
 	platform := s.Platforms[infra.Spec.Platform]
 	input = planner.Input{Infra: infra, Cluster: s.Cluster, Inventory: own, Subnet: cmp.Or(string(infra.Spec.SubnetID), platform.Subnet)}
 	for _, id := range infra.Spec.SecurityGroupIDs {
@@ -91,7 +85,7 @@ func (s Site) Input(ctx context.Context, infra *infrav1.Infra, provider cloud.Pr
 
 	zone := cmp.Or(infra.Status.AvailabilityZone, string(infra.Spec.AvailabilityZone), string(cmp.Or(infra.Spec.ZoneIDs...)))
 	if zone == "" {
-		zone, err = provider.Zone(ctx, input.Subnet)
+		zone, err = catalog.Zone(ctx, provider, input.Subnet)
 	}
 	if answer := cloud.AnswerOf(err); answer == cloud.Refused || answer == cloud.Absent {
 		return input, fmt.Errorf("%w: it has no zone: %w", ErrInvalidSpec, err)
