@@ -47,7 +47,6 @@ func (r *AgentReconciler) SetupWithManager(ctx context.Context, mgr ctrl.Manager
 	}
 	return operator.NewController(mgr).
 		For(&v1alpha1.ClassifierReport{}).
-		WithOptions(promptRetries()).
 		Watches(&v1alpha1.Classifier{}, waking(func(client.Object) []types.NamespacedName { return []types.NamespacedName{r.Report} }), builder.WithPredicates(ruleChanged())).
 		WatchesRawSource(&r.wake).
 		// A report has no Ready condition, so no Event is ever recorded.

@@ -3,21 +3,18 @@ package controllers
 import (
 	"context"
 	"strings"
-	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"flotilla.dev/classifier-operator/api/v1alpha1"
 	"flotilla.dev/classifier-operator/internal/fleet"
-	"flotilla.dev/classifier-operator/internal/observe"
 	"flotilla.dev/pkg/operator"
 )
 
@@ -43,12 +40,11 @@ func (l *labeler) setupCustomResource(ctx context.Context, mgr ctrl.Manager, sha
 func (l *labeler) setup(ctx context.Context, mgr ctrl.Manager, shared *Fleet, kind fleet.Kind, directory fleet.Directory, started func()) *builder.Builder {
 	l.fleet, l.kind, l.directory, l.lifetime = shared, kind, directory, ctx
 	l.client, l.cache, l.live, l.recorder = mgr.GetClient(), mgr.GetCache(), mgr.GetAPIReader(), mgr.GetEventRecorder(eventSource)
-	l.quietRetries = promptRetries().RateLimiter
+	l.quietRetries = operator.NewBackoff()
 	shared.labelers = append(shared.labelers, l)
 
 	return operator.NewController(mgr).
 		Named(strings.ToLower(string(kind.Type))+"-cluster").
-		WithOptions(promptRetries()).
 		WatchesRawSource(source.Func(func(ctx context.Context, q queue) error {
 			defer started()
 			return l.wake.Start(ctx, q)
@@ -58,11 +54,6 @@ func (l *labeler) setup(ctx context.Context, mgr ctrl.Manager, shared *Fleet, ki
 			return l.links.usersOf(client.ObjectKeyFromObject(secret))
 		})).
 		Watches(&v1alpha1.ClassifierReport{}, waking(l.subjectOf))
-}
-
-// promptRetries caps the back-off, which by default grows to over 16 minutes.
-func promptRetries() controller.Options {
-	return controller.Options{RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](50*time.Millisecond, observe.MaxBackoff)}
 }
 
 func waking(clusters func(client.Object) []types.NamespacedName) handler.EventHandler {

@@ -47,9 +47,12 @@ const (
 // doubles when a woken object fails, so under controller-runtime's bound of
 // 1000 s a few seconds of outage can stall an object for many minutes.
 func NewController(mgr ctrl.Manager) *ctrl.Builder {
-	return ctrl.NewControllerManagedBy(mgr).WithOptions(controller.Options{ //nolint:forbidigo // This is the one place.
-		RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](firstRetry, longestRetry),
-	})
+	return ctrl.NewControllerManagedBy(mgr).WithOptions(controller.Options{RateLimiter: NewBackoff()}) //nolint:forbidigo // This is the one place.
+}
+
+// NewBackoff returns the delays between an object's retries.
+func NewBackoff() workqueue.TypedRateLimiter[ctrl.Request] {
+	return workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](firstRetry, longestRetry)
 }
 
 func newManager(binary string, config Config, f *flags) (ctrl.Manager, error) {
