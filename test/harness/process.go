@@ -83,6 +83,10 @@ func (c Command) Start(t T) *Process {
 	p.Start(t)
 	t.Cleanup(func() {
 		p.Stop()
+		// A program that was built with the race detector only prints what it finds.
+		if _, report, found := strings.Cut(p.Log(t), "WARNING: DATA RACE"); found {
+			t.Errorf("%s has a data race:%.5000s", p, report)
+		}
 		p.ShowLogIfFailed(t)
 	})
 	return p
