@@ -55,6 +55,7 @@ func (r *SNIProxyReconciler) SetupWithManager(mgr ctrl.Manager) error {
 	})
 	return operator.NewController(mgr).
 		For(&v1alpha1.SNIProxy{}, builder.WithPredicates(predicates.IntentChanged())).
+		Watches(&v1alpha1.SNIProxy{}, counts.After(countDelay)).
 		Watches(&v1alpha1.SNIRoute{}, recount).
 		WatchesRawSource(&counts).
 		Complete(status.AsReconciler(r.Client, mgr.GetEventRecorder(reporter), r))

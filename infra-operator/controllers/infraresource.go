@@ -42,7 +42,8 @@ type InfraResourceReconciler struct {
 
 // SetupWithManager adds the controller.
 func (r *InfraResourceReconciler) SetupWithManager(mgr ctrl.Manager) error {
-	return operator.NewController(mgr).Named("infraresource").
+	return operator.NewController(mgr).
+		For(&infrav1.InfraResource{}).
 		// One list's arrival or departure can change which one counts.
 		Watches(&infrav1.InfraResource{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []ctrl.Request {
 			return wake.Listed(ctx, r.Client, &infrav1.InfraResourceList{})

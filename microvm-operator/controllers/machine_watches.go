@@ -24,7 +24,6 @@ func (r *MicrovmMachineReconciler) SetupWithManager(mgr ctrl.Manager) error {
 	intent := builder.WithPredicates(predicates.IntentChanged())
 	reconciler, deletions := status.Finalizing(r.client, r.recorder, r, infrav1.MachineFinalizer)
 	return operator.NewController(mgr).
-		// Status counts too: a write can reach the cache after the reconcile that should have undone it.
 		For(&infrav1.MicrovmMachine{}, builder.WithPredicates(deletions)).
 		Watches(&clusterv1.Machine{}, handler.EnqueueRequestsFromMapFunc(machineOfOwner), intent).
 		Watches(&clusterv1.Cluster{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, cluster client.Object) []ctrl.Request {

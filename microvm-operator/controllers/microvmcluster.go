@@ -47,14 +47,9 @@ func (r *MicrovmClusterReconciler) SetupWithManager(mgr ctrl.Manager) error {
 		}
 		return nil
 	})
-	// A write can reach the cache after the reconcile that should have undone it.
-	anyChange := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, infra client.Object) []ctrl.Request {
-		r.wakeSoon(client.ObjectKeyFromObject(infra))
-		return nil
-	})
 	return operator.NewController(mgr).
 		For(&infrav1.MicrovmCluster{}, builder.WithPredicates(predicates.IntentChanged())).
-		Watches(&infrav1.MicrovmCluster{}, anyChange).
+		Watches(&infrav1.MicrovmCluster{}, r.wake.After(clusterStatusDelay)).
 		Watches(&clusterv1.Cluster{}, handler.EnqueueRequestsFromMapFunc(by(byCluster, client.Object.GetName)), builder.WithPredicates(predicates.Changed(factsOf))).
 		Watches(&infrav1.MicrovmMachine{}, ofMachine, builder.WithPredicates(predicates.Changed(entryOf))).
 		WatchesMetadata(&corev1.Secret{}, handler.EnqueueRequestsFromMapFunc(by(bySecret, client.Object.GetName))).

@@ -8,6 +8,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 )
 
@@ -29,6 +31,14 @@ func (s *Source) Start(_ context.Context, q queue) error {
 // since every object is reconciled then anyway.
 func (s *Source) Wake(key types.NamespacedName) {
 	s.WakeAfter(key, 0)
+}
+
+// After returns a watch's handler that wakes the changed object itself, with a delay.
+func (s *Source) After(delay time.Duration) handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []reconcile.Request {
+		s.WakeAfter(client.ObjectKeyFromObject(object), delay)
+		return nil
+	})
 }
 
 // WakeAfter is Wake with a delay. Calls within the delay cause one reconcile.

@@ -29,10 +29,10 @@ type StorageProvisionerReconciler struct {
 // SetupWithManager wakes all of a namespace's provisioners when one changes, since they may be rivals.
 func (r *StorageProvisionerReconciler) SetupWithManager(mgr ctrl.Manager) error {
 	rivals := func(ctx context.Context, changed client.Object) []reconcile.Request {
-		return append(wake.Listed(ctx, r.Client, &v1alpha1.StorageProvisionerList{}, client.InNamespace(changed.GetNamespace())),
-			reconcile.Request{NamespacedName: client.ObjectKeyFromObject(changed)})
+		return wake.Listed(ctx, r.Client, &v1alpha1.StorageProvisionerList{}, client.InNamespace(changed.GetNamespace()))
 	}
-	return operator.NewController(mgr).Named("storageprovisioner").
+	return operator.NewController(mgr).
+		For(&v1alpha1.StorageProvisioner{}).
 		Watches(&v1alpha1.StorageProvisioner{}, handler.EnqueueRequestsFromMapFunc(rivals), builder.WithPredicates(predicates.IntentChanged())).
 		Complete(status.AsReconciler(r.Client, r.Recorder, r))
 }

@@ -24,6 +24,14 @@ func (r *replica) waitProbe(path string, code int) {
 	})
 }
 
+func TestAStatusThatArrivesLateIsCorrected(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, shared, "late")
+	route := s.adminRoute("static", "127.0.0.10")
+	s.Ensure(t, route)
+	s.RequireCorrected(t, route, s.proxy)
+}
+
 func TestScenario07_RestartsLoseNoRoute(t *testing.T) {
 	t.Parallel()
 	cluster := startCluster(t)

@@ -3,6 +3,7 @@ package harness
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
@@ -14,6 +15,7 @@ import (
 
 	"flotilla.dev/pkg/conditions"
 	"flotilla.dev/pkg/manifest"
+	"flotilla.dev/pkg/status"
 )
 
 // Object is a kind with Flotilla's conditions.
@@ -144,6 +146,18 @@ func (c *Cluster) WaitReady(t T, objects ...Object) {
 		c.WaitFor(t, object, func(c require.TestingT) {
 			require.True(c, conditions.IsTrue(object, conditions.Ready), "%s: %+v", object.GetName(), conditions.Get(object, conditions.Ready))
 		})
+	}
+}
+
+// RequireCorrected overwrites the status of Ready objects, as a write that reaches
+// a cache after the last reconcile would, and waits until they are Ready again.
+func (c *Cluster) RequireCorrected(t T, objects ...Object) {
+	t.Helper()
+	for _, object := range objects {
+		c.WaitReady(t, object)
+		time.Sleep(2 * time.Second) // Reconciles that were still due would correct it by chance.
+		c.EditStatus(t, object, func() { status.Unknown("Late", "Long mended").Apply(object) })
+		c.WaitReady(t, object)
 	}
 }
 

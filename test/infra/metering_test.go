@@ -83,6 +83,11 @@ func TestScenario12_PlanPredictsAndChangesNothing(t *testing.T) {
 	require.EqualValues(t, 1, infra.Generation)
 }
 
+func TestAStatusThatArrivesLateIsCorrected(t *testing.T) {
+	a, _ := onEC2(t)
+	a.RequireCorrected(t, a.addPrices("prices", 60), a.running(count(1)))
+}
+
 func TestScenario13_RecordsJoinUpAndExpire(t *testing.T) {
 	a, _ := onEC2(t)
 	infra := a.running(count(1))

@@ -12,9 +12,7 @@ import (
 
 	infrav1 "flotilla.dev/microvm-operator/api/v1alpha1"
 	"flotilla.dev/pkg/conditions"
-	"flotilla.dev/pkg/status"
 	"flotilla.dev/test/flintlocksim"
-	"flotilla.dev/test/harness"
 )
 
 // foreignVM describes a VM that somebody else made.
@@ -139,15 +137,10 @@ func TestWatchFilterAndExternalManagement(t *testing.T) {
 	require.Zero(t, s.infra.Status)
 }
 
-// A write whose reply was lost, or an earlier leader's, can reach the cache after the last reconcile.
 func TestAStatusThatArrivesLateIsCorrected(t *testing.T) {
 	s := prepare(t, 1)
 	worker := s.create().running("worker")
-	s.RequireSettled(t, 2*time.Second, nil, s.namespace)
-	for _, object := range []harness.Object{worker.MicrovmMachine, s.infra} {
-		s.EditStatus(t, object, func() { status.Unknown(infrav1.ReasonHostUnreachable, "Long mended").Apply(object) })
-		s.WaitReady(t, object)
-	}
+	s.RequireCorrected(t, worker.MicrovmMachine, s.infra)
 }
 
 func TestLeaderHandsOverAndTheStandbyWritesNothing(t *testing.T) {

@@ -109,6 +109,16 @@ func TestScenario05_OldestDuplicateServes(t *testing.T) {
 	assert.NoDirExists(t, first.path)
 }
 
+func TestAStatusThatArrivesLateIsCorrected(t *testing.T) {
+	t.Parallel()
+	h := newHost(t)
+	p := newProvisioner(v1alpha1.TypeLocal, h)
+	v := h.bind(t, newClaim(shared.Namespace(t, "test"), "data", serve(t, p)))
+	v.write(t, "kept", "whole")
+	shared.RequireCorrected(t, p, v.record)
+	assert.Equal(t, map[string]string{"kept": "whole"}, v.files(t))
+}
+
 func TestProvisionersSayWhyTheyDoNotServe(t *testing.T) {
 	t.Parallel()
 	namespace := shared.Namespace(t, "test")

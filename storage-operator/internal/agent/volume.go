@@ -10,6 +10,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"flotilla.dev/pkg/conditions"
@@ -39,8 +40,12 @@ type result struct {
 }
 
 func (r *volumeReconciler) setupWithManager(mgr ctrl.Manager) error {
+	// Every reconcile repeats the work, so the only change of status that counts is one that no retry would undo.
+	noLongerReady := predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
+		return conditions.IsTrue(e.ObjectOld.(*v1alpha1.NodeVolume), conditions.Ready) && !conditions.IsTrue(e.ObjectNew.(*v1alpha1.NodeVolume), conditions.Ready)
+	}}
 	return operator.NewController(mgr).
-		For(&v1alpha1.NodeVolume{}, builder.WithPredicates(predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, predicates.Changed(intentOf)))).
+		For(&v1alpha1.NodeVolume{}, builder.WithPredicates(predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, predicates.Changed(intentOf), noLongerReady))).
 		WatchesRawSource(&r.jobs).
 		Complete(status.AsReconciler(r.client, r.recorder, r))
 }
