@@ -71,9 +71,10 @@ func Measure(t harness.T, w Workload) (finish func() (figures []harness.Figure, 
 			{Measure: "Time for ten times the " + w.Objects, Value: large.seconds / small.seconds, Unit: "times", AtMost: new(allowedGrowth)},
 			{Measure: "Memory for ten times the " + w.Objects, Value: large.residentMiB / small.residentMiB, Unit: "times", AtMost: new(allowedGrowth)},
 		})
+		full := fleet.holdings(t)
 		fleet.Clear()
 		close(cleared)
-		figures = append(figures, fleet.awaitReturn(t, before)...)
+		figures = append(figures, fleet.awaitReturn(t, before, full)...)
 	}
 	go func() {
 		defer close(ended)
