@@ -1,5 +1,5 @@
 // Package schedule runs the recurring work of thousands of routes without a
-// goroutine for each. Waiting goroutines would be a third of a process's
+// goroutine for each. Waiting goroutines would be a fifth of a process's
 // memory, and Go never frees all that they took.
 package schedule
 
@@ -14,7 +14,7 @@ import (
 // Queue starts tasks in the order that they fall due, within a rate. It does not
 // limit how many run at once, so one that hangs takes nothing from the others.
 type Queue struct {
-	tasks workqueue.TypedDelayingInterface[*task]
+	tasks workqueue.TypedInterface[*task]
 }
 
 type task struct {
@@ -25,7 +25,7 @@ type task struct {
 
 // NewQueue returns a Queue that works until ctx ends.
 func NewQueue(ctx context.Context, perSecond rate.Limit, burst int) *Queue {
-	q := &Queue{tasks: workqueue.NewTypedDelayingQueue[*task]()}
+	q := &Queue{tasks: workqueue.NewTyped[*task]()}
 	context.AfterFunc(ctx, q.tasks.ShutDown)
 	go q.dispatch(rate.NewLimiter(perSecond, burst))
 	return q
@@ -34,7 +34,8 @@ func NewQueue(ctx context.Context, perSecond rate.Limit, burst int) *Queue {
 // After calls run no sooner than delay, unless ctx has ended by then. The task
 // counts cost times towards the rate.
 func (q *Queue) After(ctx context.Context, delay time.Duration, cost int, run func()) {
-	q.tasks.AddAfter(&task{ctx: ctx, cost: cost, run: run}, delay)
+	// client-go's delaying queue would keep the tasks that have left it in memory.
+	time.AfterFunc(delay, func() { q.tasks.Add(&task{ctx: ctx, cost: cost, run: run}) })
 }
 
 func (q *Queue) dispatch(limiter *rate.Limiter) {
