@@ -113,16 +113,21 @@ func (r *PersistentVolumeReconciler) take(ctx context.Context, step lifecycle.St
 	case lifecycle.Discard:
 		return r.edit(ctx, record, func() { record.Spec.Action = v1alpha1.ActionDiscard })
 	case lifecycle.DeletePV:
-		if record == nil || !record.IsReclaimed() {
-			r.Recorder.Eventf(pv, nil, corev1.EventTypeWarning, "DataLeft", "Delete", "The volume's node or NodeVolume is gone, so its data was not removed")
-		}
+		r.tellOfDataLeft(pv, record)
 		return r.deleteUnchanged(ctx, pv)
 	case lifecycle.ReleasePV:
 		return r.edit(ctx, pv, func() { controllerutil.RemoveFinalizer(pv, v1alpha1.Finalizer) })
 	case lifecycle.DeleteRecord:
+		r.tellOfDataLeft(record, record)
 		return r.deleteUnchanged(ctx, record)
 	default:
 		return nil
+	}
+}
+
+func (r *PersistentVolumeReconciler) tellOfDataLeft(going client.Object, record *v1alpha1.NodeVolume) {
+	if record == nil || !record.IsReclaimed() {
+		r.Recorder.Eventf(going, nil, corev1.EventTypeWarning, "DataLeft", "Delete", "The volume's node or NodeVolume is gone, so its data was not removed")
 	}
 }
 

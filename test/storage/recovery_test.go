@@ -167,6 +167,7 @@ func TestScenario14_LostNode(t *testing.T) {
 	shared.Delete(t, h.node)
 	shared.waitReclaimed(t, released)
 	assert.GreaterOrEqual(t, time.Since(deleted), nodeLostAfter)
+	waitEvent(t, released.pv, "DataLeft", "not removed")
 	waitEvent(t, bound.claim, "NodeLost", h.node.Name)
 	requireKept(t, bound.claim)
 	bound = shared.waitBound(t, bound.claim)

@@ -23,10 +23,13 @@ func TestRemovalNeedsTheNodeThatThePodIsTiedTo(t *testing.T) {
 		"nodeName: node":                        true,
 		"nodeName: $STORAGE_NODE_NAME":          true,
 		"nodeSelector: {k: $STORAGE_NODE_NAME}": true,
-		affinity + terms("$STORAGE_NODE_NAME") + "}}": true,
-		"nodeName: file-server":                       false,
-		"nodeSelector: {kubernetes.io/os: linux}":     false,
-		affinity + terms("zone-a") + "}}":             false,
+		affinity + terms("$STORAGE_NODE_NAME") + "}}":  true,
+		"nodeName: ${STORAGE_NODE_NAME}-x":             true,
+		"nodeSelector: {kubernetes.io/hostname: node}": true,
+		affinity + terms("node") + "}}":                true,
+		"nodeName: file-server":                        false,
+		"nodeSelector: {kubernetes.io/os: linux}":      false,
+		affinity + terms("zone-a") + "}}":              false,
 	} {
 		assert.Equal(t, needs, RemovalNeedsNode(volumeWith(podSpec(t, "podTemplate:", "podTemplate:\n  "+placement))), placement)
 	}
@@ -37,6 +40,7 @@ func TestUseNeedsTheNodeThatTheVolumeIsTiedTo(t *testing.T) {
 	for affinity, needs := range map[string]bool{
 		"": true,
 		"nodeAffinity: {required: " + terms("$STORAGE_NODE_NAME") + "}": true,
+		"nodeAffinity: {required: " + terms("node") + "}":               true,
 		"nodeAffinity: {required: " + terms("zone-a") + "}":             false,
 	} {
 		assert.Equal(t, needs, UseNeedsNode(volumeWith(podSpec(t, "  hostPath:", "  "+affinity+"\n  hostPath:"))), affinity)
