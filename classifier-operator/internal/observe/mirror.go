@@ -25,6 +25,8 @@ const (
 	minWatchLife = 10 * time.Minute
 	// discoveryLag is how long after a change to a CRD its kind is looked for.
 	discoveryLag = 3 * time.Second
+	// tooLargePause spares both sides from listing half a gigabyte over and over.
+	tooLargePause = 10 * time.Minute
 )
 
 var openWatches = promauto.With(metrics.Registry).NewGauge(prometheus.GaugeOpts{
@@ -93,6 +95,9 @@ func (m *mirror) run(ctx context.Context) {
 			m.replace(Listing{}, problem)
 			if problem.Reason == v1alpha1.ReasonUnreachable {
 				m.watcher.doubt.Send()
+			}
+			if problem.Reason == v1alpha1.ReasonTooLarge {
+				Sleep(ctx, tooLargePause)
 			}
 		}
 		Sleep(ctx, backoff.Step())

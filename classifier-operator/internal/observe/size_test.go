@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -69,11 +70,19 @@ func TestAnEndlessAnswerIsRefused(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			watcher := watchNodes(t, serve)
+			var requests atomic.Int32
+			watcher := watchNodes(t, func(w http.ResponseWriter, r *http.Request, watch bool) {
+				requests.Add(1)
+				serve(w, r, watch)
+			})
 			require.Eventually(t, func() bool {
 				_, err := watcher.List(t.Context(), nodes, Content)
 				return err != nil && ProblemOf(err).Reason == v1alpha1.ReasonTooLarge
 			}, time.Minute, 10*time.Millisecond)
+			if name != "pages" { // Those are fetched ahead, so one may still be on its way.
+				made := requests.Load()
+				require.Never(t, func() bool { return requests.Load() > made }, time.Second, 10*time.Millisecond, "it is not listed again at once")
+			}
 		})
 	}
 }
