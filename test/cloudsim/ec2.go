@@ -201,15 +201,17 @@ func (e *EC2) describe(action string, params url.Values) reply {
 	if whole.Del("NextToken"); whole.Has("MaxResults") {
 		whole.Set("MaxResults", "100000")
 	}
-	answer := e.moto.call(e.account, action, whole)
+	set, maxPage, idFilter, idPath := "volumeSet", 500, "volume-id", []string{"volumeId"}
+	if action == "DescribeInstances" {
+		set, maxPage, idFilter, idPath = "reservationSet", 1000, "instance-id", []string{"instancesSet", "item", "instanceId"}
+	}
+	answer := e.moto.call(e.account, action, e.preselected(whole, idFilter))
 	if answer.status != http.StatusOK {
 		return answer
 	}
 
 	result := parse(answer)
-	set, maxPage, idPath := "volumeSet", 500, []string{"volumeId"}
 	if action == "DescribeInstances" {
-		set, maxPage, idPath = "reservationSet", 1000, []string{"instancesSet", "item", "instanceId"}
 		for _, reservation := range result.at(set).Children {
 			e.amend(reservation.at("instancesSet", "item"))
 		}

@@ -9,7 +9,7 @@ import (
 // Provider is one region of one cloud. Its errors are *Error whenever the cloud answered.
 type Provider interface {
 	// List returns everything with the cluster's tag, or fails. Given some
-	// owners, it may leave out the resources of all others.
+	// owners, it may go by their tag instead.
 	List(ctx context.Context, cluster string, owners ...string) (Inventory, error)
 	// Flavor describes an instance type.
 	Flavor(ctx context.Context, name string) (Flavor, error)

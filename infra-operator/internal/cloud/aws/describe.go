@@ -19,13 +19,13 @@ const (
 	volumesPerPage   = 500
 )
 
-// maxFilterValues is the most that a call's filters may have between them.
+// maxFilterValues is the most that a filter takes.
 const maxFilterValues = 200
 
 func (p *provider) List(ctx context.Context, cluster string, owners ...string) (inventory cloud.Inventory, err error) {
 	tagged := []types.Filter{{Name: new("tag:" + cloud.ClusterTag), Values: []string{cluster}}}
-	if 0 < len(owners) && len(owners) < maxFilterValues {
-		tagged = append(tagged, types.Filter{Name: new("tag:" + cloud.OwnerTag), Values: owners})
+	if 0 < len(owners) && len(owners) <= maxFilterValues {
+		tagged = []types.Filter{{Name: new("tag:" + cloud.OwnerTag), Values: owners}}
 	}
 	if inventory.Instances, err = p.instances(ctx, &ec2.DescribeInstancesInput{Filters: tagged, MaxResults: new(int32(instancesPerPage))}); err != nil {
 		return cloud.Inventory{}, err
