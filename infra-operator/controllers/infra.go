@@ -36,6 +36,9 @@ import (
 // afterActions is how long listings stay frequent after a call, whose effect may be slow to show.
 const afterActions = 5 * time.Second
 
+// ownStatusDelay gathers the changes to an Infra's status into one reconcile.
+const ownStatusDelay = time.Second
+
 // InfraReconciler keeps the cloud equal to each Infra, and meters it.
 type InfraReconciler struct {
 	Site              site.Site
@@ -60,6 +63,7 @@ func (r *InfraReconciler) SetupWithManager(ctx context.Context, mgr ctrl.Manager
 	reconciler, deletions := status.Finalizing(r.client, r.recorder, r, infrav1.Finalizer)
 	return errors.Join(metrics.Registry.Register(r.regions), operator.NewController(mgr).
 		For(&infrav1.Infra{}, builder.WithPredicates(deletions, predicates.IntentChanged())).
+		Watches(&infrav1.Infra{}, r.wake.After(ownStatusDelay)).
 		Watches(&infrav1.InfraResource{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []ctrl.Request {
 			return wake.Listed(ctx, r.client, &infrav1.InfraList{})
 		}), builder.WithPredicates(predicates.IntentChanged())).

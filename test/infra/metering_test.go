@@ -67,10 +67,11 @@ func TestScenario12_PlanPredictsAndChangesNothing(t *testing.T) {
 	require.Equal(t, 2, result.ExitCode)
 	require.Contains(t, result.Stdout, "Blocked (ReplacementRequired)")
 	for from, mistake := range map[string][2]string{
-		"count: 2":      {"cuont: 2", `unknown field "spec.hosts[0].cuont"`},
-		"platform: aws": {"platform: aliyun", "platform is immutable"},
-		"kind: Infra":   {"kind: Infras", `kind "Infras"`},
-		"flotilla.dev":  {"sealos.io", "must be infra.flotilla.dev/v1alpha1"},
+		"count: 2":          {"cuont: 2", `unknown field "spec.hosts[0].cuont"`},
+		"flavor: t2.medium": {"resources: {cpu: 0.5}\n    flavor: t2.medium", "spec.hosts[0].resources.cpu"},
+		"platform: aws":     {"platform: aliyun", "platform is immutable"},
+		"kind: Infra":       {"kind: Infras", `kind "Infras"`},
+		"flotilla.dev":      {"sealos.io", "must be infra.flotilla.dev/v1alpha1"},
 	} {
 		result = a.plan(a.example(from, mistake[0]))
 		require.Equal(t, 1, result.ExitCode)
@@ -84,8 +85,11 @@ func TestScenario12_PlanPredictsAndChangesNothing(t *testing.T) {
 }
 
 func TestAStatusThatArrivesLateIsCorrected(t *testing.T) {
-	a, _ := onEC2(t)
-	a.RequireCorrected(t, a.addPrices("prices", 60), a.running(count(1)))
+	t.Parallel()
+	a := startAccount(t, shared, moto.NewAccount(t), "--sync-period", "1h")
+	infra := a.running(count(1))
+	time.Sleep(6 * time.Second) // Listings stay frequent for five seconds after a call.
+	a.RequireCorrected(t, infra, a.addPrices("prices", 60))
 }
 
 func TestScenario13_RecordsJoinUpAndExpire(t *testing.T) {

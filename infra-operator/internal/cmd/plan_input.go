@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -82,27 +85,32 @@ func readKind(file, kind string, stdin io.Reader) (found []manifest.Document, er
 // asApplied returns an Infra as the API server would store it. A dry run does
 // the defaulting and the validation, that of immutable fields included.
 func asApplied(ctx context.Context, cluster client.Client, document manifest.Document, namespace string) (*infrav1.Infra, error) {
-	var infra, existing infrav1.Infra
-	if err := document.Decode(&infra); err != nil {
+	// The server gets the document itself, because decoding drops some values that it would refuse.
+	var infra infrav1.Infra
+	var given, stored unstructured.Unstructured
+	if err := errors.Join(document.Decode(&infra), given.UnmarshalJSON(document.JSON)); err != nil {
 		return nil, err
 	}
 	if infra.Name == "" {
 		return nil, fmt.Errorf("%s: metadata.name is missing", document.Source)
 	}
-	infra.Namespace, infra.ResourceVersion = cmp.Or(infra.Namespace, namespace), ""
+	given.SetNamespace(cmp.Or(infra.Namespace, namespace))
+	given.SetResourceVersion("")
+	stored.SetGroupVersionKind(given.GroupVersionKind())
 	err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
-		if err := cluster.Get(ctx, client.ObjectKeyFromObject(&infra), &existing); err != nil {
+		if err := cluster.Get(ctx, client.ObjectKeyFromObject(&given), &stored); err != nil {
 			return err
 		}
-		existing.Spec = *infra.Spec.DeepCopy()
-		return cluster.Update(ctx, &existing, client.DryRunAll)
+		stored.Object["spec"] = given.Object["spec"]
+		return cluster.Update(ctx, &stored, client.DryRunAll)
 	})
 	if apierrors.IsNotFound(err) {
-		existing = infra
-		err = cluster.Create(ctx, &existing, client.DryRunAll)
+		stored = given
+		err = cluster.Create(ctx, &stored, client.DryRunAll)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", document.Source, err)
 	}
-	return &existing, nil
+	applied := &infrav1.Infra{}
+	return applied, runtime.DefaultUnstructuredConverter.FromUnstructured(stored.Object, applied)
 }
