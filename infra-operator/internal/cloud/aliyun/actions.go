@@ -33,28 +33,28 @@ func (p *provider) Do(ctx context.Context, a cloud.Action) (id string, err error
 		for key, value := range a.All() {
 			request.Tag = append(request.Tag, &ecs.ImportKeyPairRequestTag{Key: &key, Value: &value})
 		}
-		_, err = call(ctx, p, p.ecs.ImportKeyPairWithContext, request)
+		_, err = call(ctx, p, (*ecs.Client).ImportKeyPairWithContext, request)
 	case cloud.DeleteKey:
-		_, err = call(ctx, p, p.ecs.DeleteKeyPairsWithContext, &ecs.DeleteKeyPairsRequest{RegionId: p.region, KeyPairNames: jsonList(a.KeyName)})
+		_, err = call(ctx, p, (*ecs.Client).DeleteKeyPairsWithContext, &ecs.DeleteKeyPairsRequest{RegionId: p.region, KeyPairNames: jsonList(a.KeyName)})
 	case cloud.Start:
-		_, err = call(ctx, p, p.ecs.StartInstanceWithContext, &ecs.StartInstanceRequest{InstanceId: &a.ID})
+		_, err = call(ctx, p, (*ecs.Client).StartInstanceWithContext, &ecs.StartInstanceRequest{InstanceId: &a.ID})
 	case cloud.Stop:
 		// The other mode gives up the public address and may not get the capacity back.
-		_, err = call(ctx, p, p.ecs.StopInstanceWithContext, &ecs.StopInstanceRequest{InstanceId: &a.ID, StoppedMode: new("KeepCharging")})
+		_, err = call(ctx, p, (*ecs.Client).StopInstanceWithContext, &ecs.StopInstanceRequest{InstanceId: &a.ID, StoppedMode: new("KeepCharging")})
 	case cloud.Terminate:
-		_, err = call(ctx, p, p.ecs.DeleteInstanceWithContext, &ecs.DeleteInstanceRequest{InstanceId: &a.ID, Force: new(true)})
+		_, err = call(ctx, p, (*ecs.Client).DeleteInstanceWithContext, &ecs.DeleteInstanceRequest{InstanceId: &a.ID, Force: new(true)})
 	case cloud.SetFlavor:
-		_, err = call(ctx, p, p.ecs.ModifyInstanceSpecWithContext, &ecs.ModifyInstanceSpecRequest{InstanceId: &a.ID, InstanceType: &a.Flavor})
+		_, err = call(ctx, p, (*ecs.Client).ModifyInstanceSpecWithContext, &ecs.ModifyInstanceSpecRequest{InstanceId: &a.ID, InstanceType: &a.Flavor})
 	case cloud.Attach:
-		_, err = call(ctx, p, p.ecs.AttachDiskWithContext, &ecs.AttachDiskRequest{DiskId: &a.ID, InstanceId: &a.InstanceID, DeleteWithInstance: new(false)})
+		_, err = call(ctx, p, (*ecs.Client).AttachDiskWithContext, &ecs.AttachDiskRequest{DiskId: &a.ID, InstanceId: &a.InstanceID, DeleteWithInstance: new(false)})
 	case cloud.Detach:
-		_, err = call(ctx, p, p.ecs.DetachDiskWithContext, &ecs.DetachDiskRequest{DiskId: &a.ID, InstanceId: &a.InstanceID})
+		_, err = call(ctx, p, (*ecs.Client).DetachDiskWithContext, &ecs.DetachDiskRequest{DiskId: &a.ID, InstanceId: &a.InstanceID})
 	case cloud.Grow:
-		_, err = call(ctx, p, p.ecs.ResizeDiskWithContext, &ecs.ResizeDiskRequest{DiskId: &a.ID, NewSize: &a.Disk.Size, Type: new("online")})
+		_, err = call(ctx, p, (*ecs.Client).ResizeDiskWithContext, &ecs.ResizeDiskRequest{DiskId: &a.ID, NewSize: &a.Disk.Size, Type: new("online")})
 	case cloud.Retype:
-		_, err = call(ctx, p, p.ecs.ModifyDiskSpecWithContext, &ecs.ModifyDiskSpecRequest{DiskId: &a.ID, DiskCategory: &a.Disk.Type})
+		_, err = call(ctx, p, (*ecs.Client).ModifyDiskSpecWithContext, &ecs.ModifyDiskSpecRequest{DiskId: &a.ID, DiskCategory: &a.Disk.Type})
 	case cloud.DeleteVolume:
-		_, err = call(ctx, p, p.ecs.DeleteDiskWithContext, &ecs.DeleteDiskRequest{DiskId: &a.ID})
+		_, err = call(ctx, p, (*ecs.Client).DeleteDiskWithContext, &ecs.DeleteDiskRequest{DiskId: &a.ID})
 	default:
 		err = fmt.Errorf("unknown action %q", a.Verb)
 	}
@@ -84,7 +84,7 @@ func (p *provider) launch(ctx context.Context, a cloud.Action) (string, error) {
 	for key, value := range a.All() {
 		request.Tag = append(request.Tag, &ecs.RunInstancesRequestTag{Key: &key, Value: &value})
 	}
-	output, err := call(ctx, p, p.ecs.RunInstancesWithContext, request)
+	output, err := call(ctx, p, (*ecs.Client).RunInstancesWithContext, request)
 	if err != nil || output.Body == nil || output.Body.InstanceIdSets == nil {
 		return "", err
 	}
@@ -98,7 +98,7 @@ func (p *provider) createDisk(ctx context.Context, a cloud.Action) (string, erro
 	for key, value := range a.All() {
 		request.Tag = append(request.Tag, &ecs.CreateDiskRequestTag{Key: &key, Value: &value})
 	}
-	output, err := call(ctx, p, p.ecs.CreateDiskWithContext, request)
+	output, err := call(ctx, p, (*ecs.Client).CreateDiskWithContext, request)
 	if err != nil || output.Body == nil {
 		return "", err
 	}

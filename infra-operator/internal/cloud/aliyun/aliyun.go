@@ -32,7 +32,7 @@ func Configure(platform cloud.Platform, endpoint string) cloud.Platform {
 		if region == "" {
 			return nil, errors.New("no Aliyun region is set: give the operator ALIYUN_REGION_ID, or the Infra spec.regionIDs")
 		}
-		config := &openapi.Config{AccessKeyId: &id, AccessKeySecret: &secret, RegionId: &region, ReadTimeout: new(int(cloud.CallTimeout.Milliseconds()))}
+		config := &openapi.Config{AccessKeyId: &id, AccessKeySecret: &secret, RegionId: &region, HttpClient: sender{}}
 		if address, err := url.Parse(endpoint); err == nil && address.Host != "" {
 			config.Protocol, config.Endpoint = &address.Scheme, &address.Host
 		} else {
@@ -55,11 +55,19 @@ type provider struct {
 	caller                *cloud.Caller
 }
 
+// sender replaces the SDK's HTTP client, which it changes while other calls use it.
+type sender struct{}
+
+func (sender) Call(request *http.Request, _ *http.Transport) (*http.Response, error) {
+	return http.DefaultClient.Do(request)
+}
+
 // call makes one request through the region's Caller.
-func call[In, Out any](ctx context.Context, p *provider, method func(context.Context, *In, *dara.RuntimeOptions) (*Out, error), input *In) (output *Out, err error) {
+func call[In, Out any](ctx context.Context, p *provider, method func(*ecs.Client, context.Context, *In, *dara.RuntimeOptions) (*Out, error), input *In) (output *Out, err error) {
 	action := strings.TrimSuffix(reflect.TypeFor[In]().Name(), "Request")
 	err = p.caller.Call(ctx, action, func(ctx context.Context) (err error) {
-		output, err = method(ctx, input, &dara.RuntimeOptions{})
+		client := *p.ecs // The SDK writes to it during every call.
+		output, err = method(&client, ctx, input, &dara.RuntimeOptions{})
 		return err
 	})
 	return output, err

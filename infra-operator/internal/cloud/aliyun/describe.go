@@ -61,7 +61,7 @@ func describeTagged[T any](ctx context.Context, p *provider, kind string, tags [
 func (p *provider) taggedIDs(ctx context.Context, kind string, wanted *tagFilter) (ids []string, err error) {
 	request := &ecs.ListTagResourcesRequest{RegionId: p.region, ResourceType: &kind, Tag: []*tagFilter{wanted}}
 	for more := true; more; more = tea.StringValue(request.NextToken) != "" {
-		page, err := call(ctx, p, p.ecs.ListTagResourcesWithContext, request)
+		page, err := call(ctx, p, (*ecs.Client).ListTagResourcesWithContext, request)
 		if err != nil {
 			return nil, err
 		}
@@ -92,7 +92,7 @@ func (p *provider) check(ctx context.Context, action cloud.Action) (err error) {
 func (p *provider) instances(ctx context.Context, ids ...string) (instances []cloud.Instance, err error) {
 	request := &ecs.DescribeInstancesRequest{RegionId: p.region, InstanceIds: jsonList(ids...), MaxResults: new(int32(idsPerCall))}
 	for more := true; more; more = tea.StringValue(request.NextToken) != "" {
-		page, err := call(ctx, p, p.ecs.DescribeInstancesWithContext, request)
+		page, err := call(ctx, p, (*ecs.Client).DescribeInstancesWithContext, request)
 		if err != nil {
 			return nil, err
 		}
@@ -110,7 +110,7 @@ func (p *provider) instances(ctx context.Context, ids ...string) (instances []cl
 func (p *provider) disks(ctx context.Context, ids ...string) (volumes []cloud.Volume, err error) {
 	request := &ecs.DescribeDisksRequest{RegionId: p.region, DiskIds: jsonList(ids...), MaxResults: new(int32(idsPerCall))}
 	for more := true; more; more = tea.StringValue(request.NextToken) != "" {
-		page, err := call(ctx, p, p.ecs.DescribeDisksWithContext, request)
+		page, err := call(ctx, p, (*ecs.Client).DescribeDisksWithContext, request)
 		if err != nil {
 			return nil, err
 		}
@@ -177,7 +177,7 @@ func volumeOf(disk *ecs.DescribeDisksResponseBodyDisksDisk) cloud.Volume {
 }
 
 func (p *provider) Flavor(ctx context.Context, name string) (cloud.Flavor, error) {
-	output, err := call(ctx, p, p.ecs.DescribeInstanceTypesWithContext, &ecs.DescribeInstanceTypesRequest{InstanceTypes: []*string{&name}})
+	output, err := call(ctx, p, (*ecs.Client).DescribeInstanceTypesWithContext, &ecs.DescribeInstanceTypesRequest{InstanceTypes: []*string{&name}})
 	if err != nil {
 		return cloud.Flavor{}, err
 	}
@@ -198,7 +198,7 @@ func (p *provider) Flavor(ctx context.Context, name string) (cloud.Flavor, error
 }
 
 func (p *provider) Image(ctx context.Context, id string) (cloud.Image, error) {
-	output, err := call(ctx, p, p.ecs.DescribeImagesWithContext, &ecs.DescribeImagesRequest{RegionId: p.region, ImageId: &id})
+	output, err := call(ctx, p, (*ecs.Client).DescribeImagesWithContext, &ecs.DescribeImagesRequest{RegionId: p.region, ImageId: &id})
 	if err != nil {
 		return cloud.Image{}, err
 	}
@@ -216,7 +216,7 @@ func (p *provider) Zone(ctx context.Context, subnet string) (string, error) {
 		return "", errNoNetwork
 	}
 	//nolint:staticcheck // Its successor would bring in the whole VPC SDK.
-	output, err := call(ctx, p, p.ecs.DescribeVSwitchesWithContext, &ecs.DescribeVSwitchesRequest{RegionId: p.region, VSwitchId: &subnet})
+	output, err := call(ctx, p, (*ecs.Client).DescribeVSwitchesWithContext, &ecs.DescribeVSwitchesRequest{RegionId: p.region, VSwitchId: &subnet})
 	if err != nil {
 		return "", err
 	}
