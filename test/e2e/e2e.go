@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -52,7 +53,7 @@ func withKustomize(t harness.T, release Release) {
 		}
 	})
 	s.waitNoPods(t)
-	require.Equal(t, before, s.identities(t))
+	s.requireSameObjects(t, before)
 	s.say("Passed")
 }
 
@@ -66,7 +67,7 @@ func withHelm(t harness.T, release Release) {
 	before := s.identities(t)
 	unchanged := func() {
 		each(t, func(operator string) { running[operator].intact() })
-		require.Equal(t, before, s.identities(t))
+		s.requireSameObjects(t, before)
 	}
 	s.say("Upgrading to other images and CRDs, with objects live")
 	each(t, func(operator string) {
@@ -79,7 +80,7 @@ func withHelm(t harness.T, release Release) {
 	s.say("Uninstalling, which must keep every object, volume and machine")
 	each(t, func(operator string) { s.helm(t, "uninstall", operator, "--wait") })
 	s.waitNoPods(t)
-	require.Equal(t, before, s.identities(t))
+	s.requireSameObjects(t, before)
 
 	s.say("Installing again")
 	reinstalled := time.Now() // Uninstalling takes the roles from pods that are still stopping.
@@ -122,6 +123,13 @@ func (s *site) finish(t harness.T, running map[string]live, installed time.Time)
 func (s *site) identities(t harness.T) []string {
 	return strings.Fields(s.Kubectl(t, "get", "flotilla,machines,persistentvolumes,customresourcedefinitions", "--all-namespaces",
 		"--output", `jsonpath={range .items[*]}{.kind}/{.metadata.name}/{.metadata.uid} {end}`))
+}
+
+// requireSameObjects lets usage records be added, because a metering window may end at any moment.
+func (s *site) requireSameObjects(t harness.T, before []string) {
+	require.Equal(t, before, slices.DeleteFunc(s.identities(t), func(identity string) bool {
+		return strings.HasPrefix(identity, "InfraUsage/") && !slices.Contains(before, identity)
+	}))
 }
 
 // each runs a step for all operators at once, and stops t if any of them failed.
