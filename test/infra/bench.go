@@ -76,8 +76,14 @@ func benchOneInfra(a *account) []harness.Figure {
 	}
 	ready := untilReady(true, func() { infra = a.add("three", func(spec *infrav1.InfraSpec) { spec.Hosts[0].Count = 3 }) })
 
-	// The worst moment for drift is just after a listing, once polling has slowed down.
-	harness.Eventually(a.t, func(c require.TestingT) { require.Empty(c, a.calls(time.Now().Add(-2*time.Second), "")) })
+	// The worst moment for drift is just after a listing of everything, once polling has slowed down.
+	awaitQuiet := func() {
+		harness.Eventually(a.t, func(c require.TestingT) { require.Empty(c, a.calls(time.Now().Add(-2*time.Second), "")) })
+	}
+	awaitQuiet()
+	quiet := time.Now()
+	harness.Eventually(a.t, func(c require.TestingT) { require.NotEmpty(c, a.calls(quiet, "DescribeInstances")) })
+	awaitQuiet()
 	drift := untilReady(false, func() { a.cloud.(*cloudsim.EC2).Do("StopInstances", "InstanceId.1", a.cloud.State().Instances[0].ID) })
 
 	a.WaitReady(a.t, infra)
