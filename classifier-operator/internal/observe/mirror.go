@@ -141,6 +141,7 @@ func (m *mirror) follow(ctx context.Context, resource *Resource, resourceVersion
 	life := wait.Jitter(minWatchLife, 1)
 	watchCtx, cancel := context.WithTimeout(ctx, life+RequestTimeout)
 	defer cancel()
+	watchCtx, restartCount := countingFromEvent(watchCtx)
 	opening := time.AfterFunc(RequestTimeout, cancel)
 	stream, err := m.watcher.client.watch(watchCtx, resource, m.query, m.detail, metav1.ListOptions{
 		ResourceVersion: *resourceVersion, AllowWatchBookmarks: true, TimeoutSeconds: new(int64(life.Seconds())),
@@ -159,6 +160,7 @@ func (m *mirror) follow(ctx context.Context, resource *Resource, resourceVersion
 
 	began := time.Now()
 	for event := range stream.ResultChan() {
+		restartCount()
 		if event.Type == watch.Error {
 			return apierrors.FromObject(event.Object)
 		}

@@ -1,8 +1,12 @@
 package observe
 
 import (
+	"cmp"
+	"context"
 	"errors"
+	"io"
 	"net/http"
+	"sync/atomic"
 )
 
 // A tenant may register a server of its own, and the manager's memory is every cluster's.
@@ -30,7 +34,16 @@ func (o *Object) size() int64 {
 	return int64(size)
 }
 
-// boundedReplies fails a reply at the limit. It leaves watches alone: client-go bounds each of their events.
+type countKey struct{}
+
+// countingFromEvent makes the limit on a reply apply to each event of a watch, if
+// restart is called after each. client-go reads a JSON event whole before it checks the size.
+func countingFromEvent(ctx context.Context) (_ context.Context, restart func()) {
+	read := new(atomic.Int64)
+	return context.WithValue(ctx, countKey{}, read), func() { read.Store(0) }
+}
+
+// boundedReplies fails a reply at the limit.
 type boundedReplies struct {
 	http.RoundTripper
 	limit int64
@@ -38,8 +51,23 @@ type boundedReplies struct {
 
 func (b boundedReplies) RoundTrip(request *http.Request) (*http.Response, error) {
 	reply, err := b.RoundTripper.RoundTrip(request)
-	if err == nil && (reply.StatusCode != http.StatusOK || !request.URL.Query().Has("watch")) {
-		reply.Body = http.MaxBytesReader(nil, reply.Body, b.limit)
+	if err == nil {
+		read, _ := request.Context().Value(countKey{}).(*atomic.Int64)
+		reply.Body = boundedBody{reply.Body, cmp.Or(read, new(atomic.Int64)), b.limit}
 	}
 	return reply, err
+}
+
+type boundedBody struct {
+	io.ReadCloser
+	read  *atomic.Int64
+	limit int64
+}
+
+func (b boundedBody) Read(into []byte) (int, error) {
+	n, err := b.ReadCloser.Read(into)
+	if b.read.Add(int64(n)) > b.limit {
+		return 0, &http.MaxBytesError{Limit: b.limit}
+	}
+	return n, err
 }

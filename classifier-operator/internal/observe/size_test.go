@@ -87,6 +87,26 @@ func TestAnEndlessAnswerIsRefused(t *testing.T) {
 	}
 }
 
+func TestAnEndlessEventEndsItsWatch(t *testing.T) {
+	const plenty = 128 << 20 // Far more than the limit and the sockets' buffers.
+	sent := make(chan int, 1)
+	watchNodes(t, func(w http.ResponseWriter, _ *http.Request, watch bool) {
+		if !watch {
+			nodeList(w, "")
+			return
+		}
+		total, err := fmt.Fprint(w, `{"type": "`)
+		for padding := strings.Repeat("x", 1<<16); err == nil && total < plenty; total += len(padding) {
+			_, err = fmt.Fprint(w, padding)
+		}
+		select {
+		case sent <- total:
+		default:
+		}
+	})
+	require.Less(t, <-sent, plenty)
+}
+
 func TestWhatIsReplacedOrDeletedDoesNotCount(t *testing.T) {
 	watcher := watchNodes(t, func(w http.ResponseWriter, r *http.Request, watch bool) {
 		if !watch {
